@@ -1,0 +1,80 @@
+// Package parallel spreads numbered tasks over a fixed number of goroutines.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Threads returns requested, or the number of usable cores if it is not positive.
+func Threads(requested int) int {
+	if requested > 0 {
+		return requested
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// For runs task(0) to task(n-1), starting them in order. After a failure no
+// more are started. The error returned is that of the lowest failed task, so
+// it does not depend on the number of threads.
+func For(ctx context.Context, threads, n int, task func(i int) error) error {
+	var (
+		next     atomic.Int64
+		failed   atomic.Bool
+		mu       sync.Mutex
+		first    error
+		firstPos = n
+		wg       sync.WaitGroup
+	)
+	work := func() {
+		for !failed.Load() && ctx.Err() == nil {
+			i := int(next.Add(1)) - 1
+			if i >= n {
+				return
+			}
+			if err := task(i); err != nil {
+				failed.Store(true)
+				mu.Lock()
+				if i < firstPos {
+					first, firstPos = err, i
+				}
+				mu.Unlock()
+			}
+		}
+	}
+	for range min(Threads(threads), n) - 1 {
+		wg.Go(work)
+	}
+	work()
+	wg.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return first
+}
+
+// Meter adds up work finished by many goroutines and reports the running
+// total, one call at a time.
+type Meter struct {
+	mu          sync.Mutex
+	done, total int64
+	report      func(done, total int64)
+}
+
+// NewMeter returns a meter that calls report, which may be nil.
+func NewMeter(total int64, report func(done, total int64)) *Meter {
+	return &Meter{total: total, report: report}
+}
+
+// Add records n more units of finished work.
+func (m *Meter) Add(n int64) {
+	if m.report == nil {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.done += n
+	m.report(m.done, m.total)
+}

@@ -1,0 +1,40 @@
+//go:build !amd64 || noasm
+
+package simd
+
+// AVX2 reports whether the vector routines can run.
+const AVX2 = false
+
+const unreachable = "simd: vector routine called in a portable build"
+
+func localAlignment32(_, _, _ []float32, _ []int, _, _, _ float32) { panic(unreachable) }
+
+func localAlignment64(_, _, _ []float64, _ []int, _, _, _ float64) { panic(unreachable) }
+
+func subsequenceStrip(_ *[4]float64, _, _ []float64, _, _ []int64, _, _ float64) { panic(unreachable) }
+
+func hammingTile(_ *[32]uint32, _ *byte, _ [][4]byte, _, _, _ []byte, _ *[16]byte) {
+	panic(unreachable)
+}
+
+func axpy(_ []float64, _ float64, _ []float64) { panic(unreachable) }
+
+func dot(_, _ []float64) float64 { panic(unreachable) }
+
+func squaredDistance(_, _ []float64) float64 { panic(unreachable) }
+
+func mulPanel(_ *[4][12]float64, _, _, _, _, _ []float64) { panic(unreachable) }
+
+func rotate(_ [][16]float64, _ [][2]float64) { panic(unreachable) }
+
+func countAbove(_ *[4]int64, _ []float64, _ float64) { panic(unreachable) }
+
+func setSquares(_, _ []Column, _ float64) { panic(unreachable) }
+
+func addSquares(_, _ []Column, _ float64) { panic(unreachable) }
+
+func warpRow(_, _ []Column, _ *Column, _ float64) { panic(unreachable) }
+
+func localKernels(_, _ []Column, _ *[7]float64, _ float64) { panic(unreachable) }
+
+func sumRow(_, _, _, _ []Column, _, _ *Column, _ float64) { panic(unreachable) }

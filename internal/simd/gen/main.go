@@ -1,0 +1,126 @@
+// Command gen writes the AVX2 routines of package simd. It is a module of its
+// own so that importers of mercer do not depend on avo.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+const vectorBytes = 32
+
+func main() {
+	ConstraintExpr("!noasm")
+	localAlignment(single)
+	localAlignment(double)
+	subsequence()
+	hamming()
+	squares("setSquares", false)
+	squares("addSquares", true)
+	warpRow()
+	localKernels()
+	sumRow()
+	mulPanel()
+	rotate()
+	countAbove()
+	axpy()
+	products("dot", false)
+	products("squaredDistance", true)
+	Generate()
+}
+
+// precision names the instructions for one floating-point width.
+type precision struct {
+	bits      string
+	broadcast func(Op, Op)
+	add, mul  func(...Op)
+	// addProduct is c += a*b and scaleAdd is c = c*b + a, for operands a, b, c.
+	addProduct, scaleAdd func(...Op)
+}
+
+var (
+	single = precision{"32", func(a, b Op) { VBROADCASTSS(a, b) }, VADDPS, VMULPS, VFMADD231PS, VFMADD213PS}
+	double = precision{"64", func(a, b Op) { VBROADCASTSD(a, b) }, VADDPD, VMULPD, VFMADD231PD, VFMADD213PD}
+)
+
+func pointer(name string) Register { return Load(Param(name), GP64()) }
+func base(name string) Register    { return Load(Param(name).Base(), GP64()) }
+func length(name string) Register  { return Load(Param(name).Len(), GP64()) }
+
+func at(r Register, offset int) Mem { return Mem{Base: r, Disp: offset} }
+
+func indexed(r, index Register, scale uint8, offset int) Mem {
+	return Mem{Base: r, Index: index, Scale: scale, Disp: offset}
+}
+
+func broadcast(p precision, name string) VecVirtual {
+	v := YMM()
+	address, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	p.broadcast(address.Addr, v)
+	return v
+}
+
+func zero() VecVirtual {
+	v := YMM()
+	VXORPS(v, v, v)
+	return v
+}
+
+func vector(from Op) VecVirtual {
+	v := YMM()
+	VMOVUPS(from, v)
+	return v
+}
+
+func integer(from Op) GPVirtual {
+	r := GP64()
+	MOVQ(from, r)
+	return r
+}
+
+// loop emits body for offset = 0, step, ... while offset < end; end is positive.
+func loop(label string, end Op, step uint32, body func(offset Register)) {
+	offset := GP64()
+	XORQ(offset, offset)
+	Label(label)
+	body(offset)
+	ADDQ(U32(step), offset)
+	CMPQ(offset, end)
+	JLT(LabelRef(label))
+}
+
+// flushingDenormals emits body with denormal results rounded to zero. Decaying
+// sums pass through that range, where many processors are a hundred times slower.
+func flushingDenormals(body func()) {
+	const flushToZero, denormalsAreZero = 1 << 15, 1 << 6
+	saved, changed := AllocLocal(4), AllocLocal(4)
+	VSTMXCSR(saved)
+	mode := GP32()
+	MOVL(saved, mode)
+	ORL(U32(flushToZero|denormalsAreZero), mode)
+	MOVL(mode, changed)
+	VLDMXCSR(changed)
+	body()
+	VLDMXCSR(saved)
+}
+
+func finish() {
+	VZEROUPPER()
+	RET()
+}
+
+func function(name, signature string) {
+	TEXT(name, NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+// byteLength returns the size of a slice of 8-byte elements.
+func byteLength(name string) Register {
+	n := length(name)
+	SHLQ(U8(3), n)
+	return n
+}

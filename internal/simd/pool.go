@@ -1,0 +1,106 @@
+package simd
+
+import (
+	"math"
+	"slices"
+)
+
+// Pool holds the active variables of a support vector solver, a slice for each
+// figure, and makes the passes over them.
+type Pool struct {
+	Item               []int // a variable's place in a kernel row
+	Diagonal, Gradient []float64
+	// rise and fall are 0 where a variable may move that way and +Inf where it
+	// may not, so that the passes need not branch on it.
+	rise, fall []float64
+	// gathered is the row given to Partner, in the order of the variables.
+	gathered []float64
+}
+
+// Extremes are the highest gradient of a variable that may rise, found at Top,
+// and the lowest of one that may fall. They are infinite where there is none.
+type Extremes struct {
+	Top       int
+	High, Low float64
+}
+
+// Gap is the violation of optimality.
+func (e Extremes) Gap() float64 { return e.High - e.Low }
+
+// Resize keeps the first n variables, or makes room for n.
+func (p *Pool) Resize(n int) {
+	p.Item = slices.Grow(p.Item[:0], n)[:n]
+	for _, s := range []*[]float64{&p.Diagonal, &p.Gradient, &p.rise, &p.fall, &p.gathered} {
+		*s = slices.Grow((*s)[:0], n)[:n]
+	}
+}
+
+// Move copies a variable to another place.
+func (p *Pool) Move(to, from int) {
+	p.Item[to], p.Diagonal[to], p.Gradient[to] = p.Item[from], p.Diagonal[from], p.Gradient[from]
+	p.rise[to], p.fall[to] = p.rise[from], p.fall[from]
+}
+
+// Allow records which ways variable t may move.
+func (p *Pool) Allow(t int, rise, fall bool) {
+	p.rise[t], p.fall[t] = math.Inf(1), math.Inf(1)
+	if rise {
+		p.rise[t] = 0
+	}
+	if fall {
+		p.fall[t] = 0
+	}
+}
+
+// Extremes scans the gradients.
+func (p *Pool) Extremes() Extremes {
+	e := Extremes{-1, math.Inf(-1), math.Inf(1)}
+	for t, g := range p.Gradient {
+		e.see(t, g-p.rise[t], g+p.fall[t])
+	}
+	return e
+}
+
+func (e *Extremes) see(t int, high, low float64) {
+	if high > e.High {
+		e.Top, e.High = t, high
+	}
+	if low < e.Low {
+		e.Low = low
+	}
+}
+
+// Partner returns the variable whose fall, paired with the rise of i, gains the
+// most by a second-order estimate, or -1. row is the kernel row of i.
+func (p *Pool) Partner(i int, row []float64, minCurvature float64) int {
+	n := len(p.Item)
+	diagonal, gradient, fall, gathered := p.Diagonal[:n], p.Gradient[:n], p.fall[:n], p.gathered[:n]
+	top, self := gradient[i], diagonal[i]
+	partner, best := -1, 0.0
+	for t, item := range p.Item {
+		k := row[item]
+		gathered[t] = k
+		slope, curvature := top-gradient[t]-fall[t], self+diagonal[t]-2*k
+		if curvature < minCurvature {
+			curvature = minCurvature
+		}
+		if gain := slope * math.Abs(slope); gain > best*curvature {
+			partner, best = t, gain/curvature
+		}
+	}
+	return partner
+}
+
+// Step updates the gradients for a move of the given size from the partner,
+// whose kernel row is given, to the variable last passed to Partner.
+func (p *Pool) Step(size float64, row []float64) Extremes {
+	n := len(p.Item)
+	gradient, rise, fall, gathered := p.Gradient[:n], p.rise[:n], p.fall[:n], p.gathered[:n]
+	e := Extremes{-1, math.Inf(-1), math.Inf(1)}
+	for t, item := range p.Item {
+		g := gradient[t] - size*(gathered[t]-row[item])
+		gradient[t] = g
+		e.see(t, g-rise[t], g+fall[t])
+	}
+	return e
+}

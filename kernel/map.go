@@ -1,0 +1,49 @@
+package kernel
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mercer/mercer/internal/parallel"
+)
+
+// Map returns the kernel k(f(x), f(z)): a kernel on records from a kernel on
+// one of their fields, or on features computed from them.
+func Map[T, U any](k Kernel[U], f func(T) U) Kernel[T] {
+	return mapped[T, U]{k, f}
+}
+
+type mapped[T, U any] struct {
+	inner Kernel[U]
+	f     func(T) U
+}
+
+func (m mapped[T, U]) Eval(x, z T) float64 { return m.inner.Eval(m.f(x), m.f(z)) }
+
+func (m mapped[T, U]) Prepare(ctx context.Context, columns []T, opts Options) (Columns[T], error) {
+	images, err := m.images(ctx, columns, opts.Threads)
+	if err != nil {
+		return nil, err
+	}
+	inner, err := Prepare(ctx, m.inner, images, opts)
+	if err != nil {
+		return nil, err
+	}
+	return fillFunc[T](func(ctx context.Context, dst *mat.Dense, rows []T, first int) error {
+		images, err := m.images(ctx, rows, 1)
+		if err != nil {
+			return err
+		}
+		return inner.Fill(ctx, dst, images, first)
+	}), nil
+}
+
+func (m mapped[T, U]) images(ctx context.Context, items []T, threads int) ([]U, error) {
+	images := make([]U, len(items))
+	err := parallel.For(ctx, threads, len(items), func(i int) error {
+		images[i] = m.f(items[i])
+		return nil
+	})
+	return images, err
+}
