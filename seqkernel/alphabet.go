@@ -1,0 +1,155 @@
+package seqkernel
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/biogo/biogo/alphabet"
+	"github.com/biogo/biogo/feat"
+	"github.com/biogo/biogo/seq"
+)
+
+const (
+	aminoAcids = "ACDEFGHIKLMNPQRSTVWY"
+	bases      = "ACGT" // the complement of code c is 3-c
+	// outside is the code of every letter that an alphabet lacks.
+	outside = 0xFF
+	// maxAlphabet leaves a second free code, for padding that matches nothing.
+	maxAlphabet = 0xFE
+)
+
+// Text is the case-sensitive alphabet of plain text. Its letters are the 254
+// bytes below 0xFE, which include every byte of UTF-8.
+var Text alphabet.Alphabet = textAlphabet()
+
+func textAlphabet() *letterSet {
+	s := newLetterSet(feat.Undefined, true)
+	for b := range byte(maxAlphabet) {
+		s.add(b)
+	}
+	return s
+}
+
+// letterSet is an alphabet that biogo's own type cannot express: its letters
+// may lie beyond ASCII, and several may share an index.
+type letterSet struct {
+	letters []byte // the first letter of each index
+	index   [256]int
+	valid   [256]bool
+	moltype feat.Moltype
+	cased   bool
+}
+
+func newLetterSet(moltype feat.Moltype, cased bool) *letterSet {
+	s := &letterSet{moltype: moltype, cased: cased}
+	for i := range s.index {
+		s.index[i] = -1
+	}
+	return s
+}
+
+// add gives the next index to all of the letters.
+func (s *letterSet) add(letters ...byte) {
+	for _, l := range letters {
+		s.index[l], s.valid[l] = len(s.letters), true
+	}
+	s.letters = append(s.letters, letters[0])
+}
+
+func (s *letterSet) IsValid(l alphabet.Letter) bool { return s.valid[l] }
+func (s *letterSet) Len() int                       { return len(s.letters) }
+func (s *letterSet) IndexOf(l alphabet.Letter) int  { return s.index[l] }
+func (s *letterSet) Letter(i int) alphabet.Letter   { return alphabet.Letter(s.letters[i]) }
+func (s *letterSet) LetterIndex() alphabet.Index    { return &s.index }
+func (s *letterSet) Letters() string                { return string(s.letters) }
+func (s *letterSet) ValidLetters() []bool           { return s.valid[:] }
+func (s *letterSet) Gap() alphabet.Letter           { return maxAlphabet }
+func (s *letterSet) Ambiguous() alphabet.Letter     { return outside }
+func (s *letterSet) Moltype() feat.Moltype          { return s.moltype }
+func (s *letterSet) IsCased() bool                  { return s.cased }
+
+func (s *letterSet) AllValid(letters []alphabet.Letter) (bool, int) {
+	i := slices.IndexFunc(letters, func(l alphabet.Letter) bool { return !s.valid[l] })
+	return i < 0, i
+}
+
+func (s *letterSet) AllValidQLetter(letters []alphabet.QLetter) (bool, int) {
+	i := slices.IndexFunc(letters, func(l alphabet.QLetter) bool { return !s.valid[l.L] })
+	return i < 0, i
+}
+
+// coder numbers the letters of an alphabet from 0.
+type coder struct {
+	codes   [256]byte
+	size    int
+	nucleic bool
+}
+
+func newCoder(a alphabet.Alphabet) (*coder, error) {
+	if a == nil {
+		return nil, errors.New("no alphabet given")
+	}
+	c := &coder{}
+	for i := range c.codes {
+		c.codes[i] = outside
+	}
+	_, own := a.(*letterSet)
+	switch {
+	case !own && a.Moltype() == feat.Protein:
+		c.number(aminoAcids)
+	case !own && (a.Moltype() == feat.DNA || a.Moltype() == feat.RNA):
+		c.number(bases)
+		c.codes['U'], c.codes['u'] = c.codes['T'], c.codes['T']
+		c.nucleic = true
+	default:
+		if c.size = a.Len(); c.size < 2 || c.size > maxAlphabet {
+			return nil, errors.New("an alphabet needs 2 to 254 letters")
+		}
+		for l := range c.codes {
+			if i := a.IndexOf(alphabet.Letter(l)); i >= 0 {
+				c.codes[l] = byte(i)
+			}
+		}
+	}
+	return c, nil
+}
+
+func (c *coder) number(letters string) {
+	for i, l := range []byte(letters) {
+		c.codes[l], c.codes[lower(l)] = byte(i), byte(i)
+	}
+	c.size = len(letters)
+}
+
+func lower(l byte) byte {
+	if 'A' <= l && l <= 'Z' {
+		return l + 'a' - 'A'
+	}
+	return l
+}
+
+// encode returns the codes of s. A nil sequence is an empty one.
+func (c *coder) encode(s seq.Sequence) []byte {
+	if s == nil {
+		return nil
+	}
+	codes := make([]byte, s.Len())
+	if letters, ok := s.Slice().(alphabet.Letters); ok {
+		for i, l := range letters {
+			codes[i] = c.codes[l]
+		}
+		return codes
+	}
+	for i := range codes {
+		codes[i] = c.codes[s.At(s.Start()+i).L]
+	}
+	return codes
+}
+
+func (c *coder) encodeAll(seqs []seq.Sequence) [][]byte {
+	all := make([][]byte, len(seqs))
+	for i, s := range seqs {
+		all[i] = c.encode(s)
+	}
+	return all
+}

@@ -1,0 +1,197 @@
+package seqkernel
+
+// A kernel that weighs pairs of windows by Hamming distance has three exact
+// routes, and takes the one expected to be cheapest. An index of masked words
+// visits only the pairs that are close. Sliding along diagonals visits every
+// pair, 32 at a time with AVX2 or else one by one.
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mercer/mercer/internal/simd"
+)
+
+const (
+	// maxCountedLength keeps a word's count within 32 bits, on both strands.
+	maxCountedLength = 1 << 30
+	// maxMasks and maxIndexBytes bound the index; past them sliding takes over.
+	maxMasks      = 1 << 12
+	maxIndexBytes = 1 << 30
+	// maxPairCycles, some minutes, is the most that one pair may cost.
+	maxPairCycles = 1e12
+)
+
+// Rough costs in processor cycles. They choose a route and never change a value.
+const (
+	cyclesPerLookUp       = 100
+	cyclesPerPosting      = 2
+	cyclesPerScalarWindow = 2.5
+	cyclesPerVectorWindow = 2.7
+)
+
+type route int
+
+const (
+	cheapest route = iota
+	byIndex
+	byLanes
+	byPairs
+)
+
+type hamming struct {
+	k, size     int
+	weights     []uint64 // by distance, largest first
+	bothStrands bool
+	// words is nil when a window does not fit in 64 bits or has too many masks.
+	words *vocabulary
+	// route is taken wherever it is possible; tests set it.
+	route route
+}
+
+func newHamming(letters *coder, k int, weights []uint64, bothStrands bool) coded {
+	if bothStrands {
+		// Two strands against two is twice two strands against one.
+		for d := range weights {
+			weights[d] *= 2
+		}
+	}
+	h := &hamming{k: k, size: letters.size, weights: weights, bothStrands: bothStrands}
+	if width := bits.Len(uint(h.size - 1)); width*k <= 64 {
+		if masks := h.masks(width); masks != nil {
+			h.words = &vocabulary{masks: masks, spell: func(codes []byte) []uint64 { return pack(codes, k, width) }}
+		}
+	}
+	return coded{letters, h, maxCountedLength}
+}
+
+// masks turns weights by distance into weights by mask. Two windows at distance
+// d agree under C(k-d, t-d) of the masks that hide t letters, so the weights
+// follow by substitution from the largest distance down. They wrap around 2^64,
+// as do the sums of them, which end up right whenever the true sum fits.
+func (h *hamming) masks(width int) []mask {
+	byHidden := make([]uint64, len(h.weights))
+	var masks []mask
+	for d := len(h.weights) - 1; d >= 0; d-- {
+		byHidden[d] = h.weights[d]
+		for t := d + 1; t < len(byHidden); t++ {
+			byHidden[d] -= byHidden[t] * choose(h.k-d, t-d)
+		}
+		if byHidden[d] == 0 {
+			continue
+		}
+		if choose(h.k, d) > uint64(maxMasks-len(masks)) {
+			return nil
+		}
+		var hide func(keep uint64, from, left int)
+		hide = func(keep uint64, from, left int) {
+			if left == 0 {
+				masks = append(masks, mask{keep: keep, letters: h.k - d, weight: byHidden[d]})
+				return
+			}
+			for p := from; p+left <= h.k; p++ {
+				hide(keep&^((1<<width-1)<<(p*width)), p+1, left-1)
+			}
+		}
+		hide(math.MaxUint64, 0, d)
+	}
+	return masks
+}
+
+// choose returns the route that costs least for each letter of a row.
+func (h *hamming) choose(columns [][]byte) route {
+	var letters float64
+	for _, z := range columns {
+		letters += float64(len(z))
+	}
+	costs := map[route]float64{byPairs: letters * cyclesPerScalarWindow}
+	if simd.AVX2 && len(h.weights) <= 16 {
+		costs[byLanes] = max(longest(columns), letters/simd.HammingLanes) * cyclesPerVectorWindow * float64(len(h.planes()))
+	}
+	if h.words != nil {
+		var cycles, bytes float64
+		for _, m := range h.words.masks {
+			// Real sequences are skewed, as if they had fewer letters.
+			words := math.Pow(0.85*float64(min(h.size, 20)), float64(m.letters))
+			cycles += cyclesPerLookUp + cyclesPerPosting*min(float64(len(columns)), letters/words)
+			possible := math.Pow(float64(h.size), float64(m.letters))
+			bytes += bytesPerPosting*min(letters, possible*float64(len(columns))) + bytesPerWord*min(letters, possible)
+		}
+		// A few masks take memory in proportion to the input itself.
+		if bytes <= max(maxIndexBytes, 256*letters) {
+			costs[byIndex] = cycles
+		}
+	}
+	if _, ok := costs[h.route]; ok {
+		return h.route
+	}
+	best := byPairs
+	for _, r := range []route{byLanes, byIndex} {
+		if cost, ok := costs[r]; ok && cost < costs[best] {
+			best = r
+		}
+	}
+	return best
+}
+
+func (h *hamming) prepare(ctx context.Context, columns [][]byte, threads int) (filler, error) {
+	chosen := h.choose(columns)
+	fill := func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
+		if chosen == byLanes {
+			return h.fillLanes(ctx, dst, rows, tileOf(columns, dst, first))
+		}
+		return h.fillPairs(ctx, dst, rows, tileOf(columns, dst, first))
+	}
+	if chosen == byIndex {
+		index, err := newIndex(ctx, []vocabulary{*h.words}, columns, threads)
+		if err != nil {
+			return nil, err
+		}
+		fill = index.fill
+	}
+	columnLength := longest(columns)
+	return func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
+		rows = h.strands(rows)
+		pairs := longest(rows) * columnLength
+		wide := pairs*float64(h.weights[0]) >= 0x1p64
+		if (wide || chosen != byIndex) && pairs*cyclesPerScalarWindow > maxPairCycles {
+			return fmt.Errorf("comparing %.0f letters with %.0f would take too long with these parameters; use shorter windows, fewer mismatches or shorter sequences", longest(rows), columnLength)
+		}
+		if wide {
+			return h.fillPairs(ctx, dst, rows, tileOf(columns, dst, first))
+		}
+		return fill(ctx, dst, rows, first)
+	}, nil
+}
+
+func longest(seqs [][]byte) float64 {
+	n := 0
+	for _, s := range seqs {
+		n = max(n, len(s))
+	}
+	return float64(n)
+}
+
+// strands follows each row with its reverse complement, if the kernel wants it.
+func (h *hamming) strands(rows [][]byte) [][]byte {
+	if !h.bothStrands {
+		return rows
+	}
+	doubled := make([][]byte, len(rows))
+	for i, x := range rows {
+		both := make([]byte, 2*len(x)+1)
+		both[copy(both, x)] = outside
+		for p, code := range x {
+			if code != outside {
+				code = 3 - code
+			}
+			both[len(both)-1-p] = code
+		}
+		doubled[i] = both
+	}
+	return doubled
+}

@@ -1,0 +1,141 @@
+package seqkernel
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/biogo/biogo/alphabet"
+	"gonum.org/v1/gonum/stat/combin"
+	"pgregory.net/rapid"
+
+	"github.com/mercer/mercer/internal/testkit"
+)
+
+func windows(s, letters string, k int) []string {
+	var all []string
+	for i := 0; i+k <= len(s); i++ {
+		if w := s[i : i+k]; strings.Trim(w, letters) == "" {
+			all = append(all, w)
+		}
+	}
+	return all
+}
+
+func distance(a, b string) int {
+	d := 0
+	for i := range a {
+		if a[i] != b[i] {
+			d++
+		}
+	}
+	return d
+}
+
+func allWords(letters string, k int) []string {
+	if k == 0 {
+		return []string{""}
+	}
+	var words []string
+	for _, w := range allWords(letters, k-1) {
+		for _, l := range letters {
+			words = append(words, w+string(l))
+		}
+	}
+	return words
+}
+
+func reverseComplement(s string) string {
+	b := []byte(strings.NewReplacer("A", "T", "C", "G", "G", "C", "T", "A").Replace(s))
+	slices.Reverse(b)
+	return string(b)
+}
+
+func naiveGapped(letters string, l, k int, rc bool) func(x, z string) float64 {
+	return func(x, z string) float64 {
+		if rc {
+			x, z = x+"?"+reverseComplement(x), z+"?"+reverseComplement(z)
+		}
+		sum, others := 0.0, windows(z, letters, l)
+		for _, a := range windows(x, letters, l) {
+			for _, b := range others {
+				if same := l - distance(a, b); same >= k {
+					sum += float64(combin.Binomial(same, k))
+				}
+			}
+		}
+		return sum
+	}
+}
+
+func onEveryRoute(t rapid.TB, k sequenceKernel, rows, columns []string, naive func(x, z string) float64) {
+	t.Helper()
+	want := testkit.Pairwise(rows, columns, naive)
+	for _, r := range []route{byIndex, byLanes, byPairs} {
+		k.(coded).method.(*hamming).route = r
+		agree(t, k, rows, columns, want, 0)
+	}
+}
+
+func TestMismatchCountsNeighbours(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		a, letters, maxK := alphabet.Alphabet(alphabet.DNA), bases, 5
+		if rapid.Bool().Draw(t, "protein") {
+			a, letters, maxK = alphabet.Protein, aminoAcids, 2
+		}
+		k := rapid.IntRange(1, maxK).Draw(t, "k")
+		m := rapid.IntRange(0, k-1).Draw(t, "m")
+		words := allWords(letters, k)
+		feature := func(windows []string, word string) (n float64) {
+			for _, w := range windows {
+				if distance(w, word) <= m {
+					n++
+				}
+			}
+			return n
+		}
+		rows, columns := drawStrings(t, "AACGTX", 20, 3), drawStrings(t, "AACGTX", 20, 6)
+		onEveryRoute(t, testkit.Value(Mismatch(a, k, m)), rows, columns, func(x, z string) (dot float64) {
+			xs, zs := windows(x, letters, k), windows(z, letters, k)
+			for _, word := range words {
+				dot += feature(xs, word) * feature(zs, word)
+			}
+			return dot
+		})
+	})
+}
+
+func TestGappedWeighsWindowPairs(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		l := rapid.IntRange(1, 8).Draw(t, "l")
+		k := rapid.IntRange(1, l).Draw(t, "k")
+		rc := rapid.Bool().Draw(t, "rc")
+		rows, columns := drawStrings(t, "AAACCGTN", 40, 2), drawStrings(t, "AAACCGTN", 40, 40)
+		onEveryRoute(t, testkit.Value(Gapped(alphabet.DNA, l, k, rc)), rows, columns, naiveGapped(bases, l, k, rc))
+	})
+}
+
+func TestWideWindowsAndLongSequences(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	rows := []string{randomString(r, "AAAAAAAAAC", 4300), strings.Repeat("A", 300)}
+	columns := []string{randomString(r, "AAAAAAAAAC", 300), strings.Repeat("A", 290), "AC"}
+	for _, c := range [][2]int{{32, 31}, {33, 33}, {64, 62}, {22, 5}} {
+		onEveryRoute(t, testkit.Value(Gapped(alphabet.DNA, c[0], c[1], false)), rows, columns, naiveGapped(bases, c[0], c[1], false))
+	}
+}
+
+func TestCountsBeyond64Bits(t *testing.T) {
+	// Every 14-mer but the 19^14 that differ everywhere is within 13 of a window.
+	s := sequences(strings.Repeat("A", 113))[0]
+	want := 100 * 100 * float64(power(20, 14)-power(19, 14))
+	testkit.Relative(t, testkit.Vector(testkit.Value(Mismatch(alphabet.Protein, 14, 13)).Eval(s, s)), testkit.Vector(want), 1e-15)
+}
+
+func TestRepeatsAreCountedOnce(t *testing.T) {
+	const n = 1_000_000
+	s := sequences(strings.Repeat("A", n+4))[0]
+	if got, want := testkit.Value(Mismatch(alphabet.Protein, 5, 1)).Eval(s, s), 96.0*n*n; got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
