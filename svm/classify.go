@@ -1,0 +1,96 @@
+package svm
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/mercer/mercer/internal/onevsrest"
+	"github.com/mercer/mercer/internal/parallel"
+	"github.com/mercer/mercer/kernel"
+)
+
+// Classifier scores classes by support vector machines.
+type Classifier[L cmp.Ordered] struct {
+	// Classes are the labels of the items that took part, in sorted order.
+	Classes []L
+	// Machines has one machine for each class. Two classes have one in all,
+	// which is positive for the second.
+	Machines []Machine
+}
+
+// Classify trains a classifier on a label for each item.
+func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, opts Options) (*Classifier[L], error) {
+	n := len(gram.Diagonal())
+	if len(labels) != n {
+		return nil, fmt.Errorf("svm: %d labels for %d items", len(labels), n)
+	}
+	costs, err := opts.costs(n)
+	if err != nil {
+		return nil, err
+	}
+	var present []L
+	for i, label := range labels {
+		if costs[i] > 0 {
+			present = append(present, label)
+		}
+	}
+	classes, scored, err := onevsrest.Classes(present)
+	if err != nil {
+		return nil, fmt.Errorf("svm: %w", err)
+	}
+	c := &Classifier[L]{Classes: classes, Machines: make([]Machine, len(scored))}
+	meter := parallel.NewMeter(int64(len(scored)), opts.Progress)
+	err = parallel.For(ctx, opts.Threads, len(scored), func(m int) (err error) {
+		variables := make([]variable, n)
+		for i, sign := range onevsrest.Signs(labels, scored[m]) {
+			variables[i] = variable{item: i, target: sign, low: min(0, sign*costs[i]), high: max(0, sign*costs[i])}
+		}
+		c.Machines[m], err = solve(ctx, gram, variables, opts)
+		meter.Add(1)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Scores returns a score for each class, given an item's kernel values against
+// all training items.
+func (c *Classifier[L]) Scores(row []float64) []float64 {
+	return onevsrest.Scores(c.Machines, row)
+}
+
+// Predict returns the class with the highest score.
+func (c *Classifier[L]) Predict(row []float64) L {
+	return c.Classes[floats.MaxIdx(c.Scores(row))]
+}
+
+// ClassWeights returns item weights for [Options]: each item gets the weight of
+// its class, or 1 if the class is not listed.
+func ClassWeights[L comparable](labels []L, byClass map[L]float64) []float64 {
+	weights := make([]float64, len(labels))
+	for i, label := range labels {
+		weights[i] = 1
+		if w, listed := byClass[label]; listed {
+			weights[i] = w
+		}
+	}
+	return weights
+}
+
+// BalancedWeights returns item weights, of mean 1, that give every class the
+// same total.
+func BalancedWeights[L comparable](labels []L) []float64 {
+	byClass := map[L]float64{}
+	for _, label := range labels {
+		byClass[label]++
+	}
+	for class, size := range byClass {
+		byClass[class] = float64(len(labels)) / (float64(len(byClass)) * size)
+	}
+	return ClassWeights(labels, byClass)
+}
