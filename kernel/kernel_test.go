@@ -172,3 +172,18 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("a cancelled call gave %v", err)
 	}
 }
+
+func TestAlignFindsTheMixThatMakesTheTarget(t *testing.T) {
+	points := testkit.Points(1, 40, 3)
+	axis := func(c int) vectorKernel {
+		return kernel.Map(kernel.Linear(), func(x []float64) []float64 { return x[c : c+1] })
+	}
+	var grams []kernel.Rows
+	for _, k := range []vectorKernel{axis(0), axis(1), axis(2), kernel.Sum(axis(0), axis(2), axis(2), axis(2))} {
+		rows, _ := testkit.Rows(k, points)
+		grams = append(grams, rows)
+	}
+	weights, alignment, err := kernel.Align(t.Context(), grams[:3], grams[3], kernel.Options{})
+	testkit.Must(t, err)
+	testkit.Absolute(t, testkit.Vector(append(weights, alignment)...), testkit.Vector(0.25, 0, 0.75, 1), 1e-9)
+}

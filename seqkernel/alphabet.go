@@ -82,6 +82,7 @@ func (s *letterSet) AllValidQLetter(letters []alphabet.QLetter) (bool, int) {
 type coder struct {
 	codes   [256]byte
 	size    int
+	letters []byte // a letter for each code, where there is one
 	nucleic bool
 }
 
@@ -110,6 +111,9 @@ func newCoder(a alphabet.Alphabet) (*coder, error) {
 				c.codes[l] = byte(i)
 			}
 		}
+		for i := range c.size {
+			c.letters = append(c.letters, byte(a.Letter(i)))
+		}
 	}
 	return c, nil
 }
@@ -118,7 +122,7 @@ func (c *coder) number(letters string) {
 	for i, l := range []byte(letters) {
 		c.codes[l], c.codes[lower(l)] = byte(i), byte(i)
 	}
-	c.size = len(letters)
+	c.size, c.letters = len(letters), []byte(letters)
 }
 
 func lower(l byte) byte {

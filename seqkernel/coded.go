@@ -1,6 +1,7 @@
 package seqkernel
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"math"
@@ -32,6 +33,13 @@ type coded struct {
 }
 
 func (c coded) Eval(x, z seq.Sequence) float64 {
+	if h, ok := c.method.(*hamming); ok {
+		if codes := c.encode(x); bytes.Equal(codes, c.encode(z)) {
+			if value, ok := h.self(codes); ok {
+				return value
+			}
+		}
+	}
 	ctx, value := context.Background(), mat.NewDense(1, 1, nil)
 	columns, err := c.Prepare(ctx, []seq.Sequence{z}, kernel.Options{Threads: 1})
 	if err != nil || columns.Fill(ctx, value, []seq.Sequence{x}, 0) != nil {

@@ -14,6 +14,9 @@ import (
 	"github.com/mercer/mercer/kernel"
 )
 
+// MaxEditLength is the longest sequence that [Edit] accepts.
+const MaxEditLength = 1_000_000
+
 // Edit returns the least number of insertions, deletions and substitutions that
 // turn one sequence into another. It is a distance, not a kernel; package
 // distkernel makes kernels of it. A letter outside the alphabet equals itself.
@@ -34,7 +37,7 @@ func Edit(a alphabet.Alphabet) (kernel.Kernel[seq.Sequence], error) {
 		letters.codes[l] = byte(next)
 		next++
 	}
-	return coded{letters, edit{}, 10 * MaxAlignedLength}, nil
+	return coded{letters, edit{}, MaxEditLength}, nil
 }
 
 type edit struct{}

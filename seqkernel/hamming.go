@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -45,6 +46,7 @@ const (
 
 type hamming struct {
 	k, size     int
+	width       int      // bits to a letter
 	weights     []uint64 // by distance, largest first
 	bothStrands bool
 	// words is nil when a window does not fit in 64 bits or has too many masks.
@@ -60,8 +62,8 @@ func newHamming(letters *coder, k int, weights []uint64, bothStrands bool) coded
 			weights[d] *= 2
 		}
 	}
-	h := &hamming{k: k, size: letters.size, weights: weights, bothStrands: bothStrands}
-	if width := bits.Len(uint(h.size - 1)); width*k <= 64 {
+	h := &hamming{k: k, size: letters.size, width: bits.Len(uint(letters.size - 1)), weights: weights, bothStrands: bothStrands}
+	if width := h.width; width*k <= 64 {
 		if masks := h.masks(width); masks != nil {
 			h.words = &vocabulary{masks: masks, spell: func(codes []byte) []uint64 { return pack(codes, k, width) }}
 		}
@@ -137,6 +139,47 @@ func (h *hamming) choose(columns [][]byte) route {
 	}
 	return best
 }
+
+// self is the value of a short sequence against itself, which normalisation asks
+// of every item. It compares packed windows, and each pair only once.
+func (h *hamming) self(x []byte) (value float64, ok bool) {
+	if h.words == nil || len(x) > 128*len(h.words.masks) || len(x) > 1024 || h.weights[0] > 1<<40 {
+		return 0, false
+	}
+	var weights [65]uint64
+	copy(weights[:], h.weights)
+	high, low := h.letterBits()
+	words := pack(x, h.k, h.width)
+	against := func(others []uint64) (sum uint64) {
+		for i, word := range words {
+			var row uint64
+			for _, other := range others[:i] {
+				row += weights[differing(word^other, high, low)]
+			}
+			sum += 2*row + weights[differing(word^others[i], high, low)]
+		}
+		return sum
+	}
+	sum := against(words)
+	if h.bothStrands {
+		opposite := pack(h.strands([][]byte{x})[0][len(x):], h.k, h.width)
+		slices.Reverse(opposite)
+		sum += against(opposite)
+	}
+	return float64(sum), true
+}
+
+// letterBits returns the highest bit of each letter of a packed word, and the rest.
+func (h *hamming) letterBits() (high, low uint64) {
+	for p := range h.k {
+		high |= 1 << (p*h.width + h.width - 1)
+	}
+	return high, high - high>>(h.width-1)
+}
+
+// differing counts the letters that are not zero in the XOR of two words. Adding
+// the low bits carries into the high bit of each.
+func differing(xor, high, low uint64) int { return bits.OnesCount64((xor&low + low | xor) & high) }
 
 func (h *hamming) prepare(ctx context.Context, columns [][]byte, threads int) (filler, error) {
 	chosen := h.choose(columns)

@@ -3,6 +3,7 @@ package svm
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"gonum.org/v1/gonum/floats"
@@ -41,12 +42,18 @@ func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, 
 	if err != nil {
 		return nil, fmt.Errorf("svm: %w", err)
 	}
+	if opts.Start != nil && len(opts.Start) != len(scored) {
+		return nil, errBadStart
+	}
 	c := &Classifier[L]{Classes: classes, Machines: make([]Machine, len(scored))}
 	meter := parallel.NewMeter(int64(len(scored)), opts.Progress)
 	err = parallel.For(ctx, opts.Threads, len(scored), func(m int) (err error) {
 		variables := make([]variable, n)
 		for i, sign := range onevsrest.Signs(labels, scored[m]) {
 			variables[i] = variable{item: i, target: sign, low: min(0, sign*costs[i]), high: max(0, sign*costs[i])}
+		}
+		if opts.Start != nil && !resume(variables, opts.Start[m]) {
+			return errBadStart
 		}
 		c.Machines[m], err = solve(ctx, gram, variables, opts)
 		meter.Add(1)
@@ -56,6 +63,19 @@ func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, 
 		return nil, err
 	}
 	return c, nil
+}
+
+var errBadStart = errors.New("svm: Start does not come from these labels and weights and a C no larger")
+
+// resume gives the variables a machine's coefficients, if those are within bounds.
+func resume(variables []variable, from Machine) bool {
+	for s, i := range from.Index {
+		if i < 0 || i >= len(variables) || !(variables[i].low <= from.Coef[s] && from.Coef[s] <= variables[i].high) {
+			return false
+		}
+		variables[i].value = from.Coef[s]
+	}
+	return true
 }
 
 // Scores returns a score for each class, given an item's kernel values against

@@ -21,6 +21,9 @@ type Options struct {
 	// MaxIterations ends a machine's training unconverged; 0 means ten million
 	// or a hundred for each item, whichever is more.
 	MaxIterations int
+	// Start, if set, holds the machines of an earlier [Classify] with the same
+	// labels and weights and a C no larger. Training resumes from them.
+	Start []Machine
 	// Threads is the most machines to train at once; 0 means GOMAXPROCS.
 	Threads int
 	// Progress, if set, is told how many machines are done. Calls do not overlap.

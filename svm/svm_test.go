@@ -132,3 +132,22 @@ func TestRefusals(t *testing.T) {
 		"nu must be in (0": testkit.Err(svm.OneClass(ctx, rows, 2, svm.Options{})),
 	})
 }
+
+func TestWarmStartReachesTheSameSolutionSooner(t *testing.T) {
+	points := testkit.Points(1, 200, 3)
+	rows, _ := testkit.Rows(gaussian, points)
+	train := func(c float64, start ...svm.Machine) (svm.Machine, error) {
+		trained, err := svm.Classify(t.Context(), rows, noisyLabels(points), svm.Options{C: c, Start: start})
+		if err != nil {
+			return svm.Machine{}, err
+		}
+		return trained.Machines[0], nil
+	}
+	cold := testkit.Value(train(10))
+	warm := testkit.Value(train(10, testkit.Value(train(9.9))))
+	testkit.Relative(t, testkit.Vector(warm.Objective), testkit.Vector(cold.Objective), 1e-6)
+	if warm.Iterations >= cold.Iterations {
+		t.Errorf("%d iterations warm, %d cold", warm.Iterations, cold.Iterations)
+	}
+	testkit.Refusals(t, map[string]error{"Start does not": testkit.Err(train(1, cold))})
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"github.com/mercer/mercer/internal/atomicfile"
+	"github.com/mercer/mercer/model"
+)
+
+// app is one run of a command: its streams, its shared flags and its messages.
+type app struct {
+	stdin, stdout, stderr *os.File
+
+	output          string
+	threads         int
+	memory          int64
+	seed            uint64
+	quiet, wantHelp bool
+
+	usedStdin bool
+	// origins says where each item of the data in hand came from, after skipped
+	// earlier ones.
+	origins []origin
+	skipped int
+
+	// mu guards what an interrupt must tidy.
+	mu       sync.Mutex
+	pending  []*atomicfile.File
+	finished bool
+	bar      *progressbar.ProgressBar
+	stage    string
+}
+
+// maxThreads is far above any machine, and below what would exhaust one.
+const maxThreads = 4096
+
+func (a *app) declareShared(flags *pflag.FlagSet) {
+	if flags.Lookup("output") == nil {
+		flags.StringVarP(&a.output, "output", "o", "", "write to `FILE` in place of standard output")
+	}
+	flags.VarP(wholeNumber(&a.threads, 0, maxThreads), "threads", "j", "compute on `N` threads (default all cores)")
+	flags.Var(byteSize(&a.memory), "memory", "keep kernel matrices within `SIZE` (default 4GiB)")
+	flags.Uint64Var(&a.seed, "seed", 0, "seed `N` for folds and clustering")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no progress, notes or warnings")
+	flags.BoolVarP(&a.wantHelp, "help", "h", false, "print this help")
+}
+
+func (a *app) start() {
+	if a.threads > 0 {
+		runtime.GOMAXPROCS(min(a.threads, runtime.GOMAXPROCS(0)))
+	}
+	if a.memory == 0 {
+		a.memory = 4 << 30
+	}
+}
+
+// finish removes unfinished files and the progress bar, and allows no more of either.
+func (a *app) finish() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.finished = true
+	a.clearBar()
+	for _, f := range a.pending {
+		f.Discard()
+	}
+}
+
+func (a *app) runtime() model.Runtime {
+	r := model.Runtime{Threads: a.threads, Memory: a.memory, Warn: func(message string) { a.note("warning: " + message) }}
+	if !a.quiet && isTerminal(a.stderr) {
+		r.Progress = a.progress
+	}
+	return r
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// note tells the user something that is not a result.
+func (a *app) note(message string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if !a.quiet && !a.finished {
+		a.clearBar()
+		fmt.Fprintln(a.stderr, message)
+	}
+}
+
+func (a *app) progress(stage string, done, total int64) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.finished || (a.bar == nil && done == total) {
+		return
+	}
+	if a.bar == nil || stage != a.stage {
+		a.clearBar()
+		a.stage, a.bar = stage, progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(a.stderr), progressbar.OptionSetDescription(stage),
+			progressbar.OptionSetPredictTime(true), progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionClearOnFinish(), progressbar.OptionSetWidth(30))
+	}
+	// A bar that cannot be drawn is no reason to stop.
+	if _ = a.bar.Set64(done); done == total {
+		a.clearBar()
+	}
+}
+
+func (a *app) clearBar() {
+	if a.bar != nil {
+		_ = a.bar.Clear()
+		a.bar = nil
+	}
+}

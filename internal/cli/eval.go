@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mercer/mercer/internal/report"
+	"github.com/mercer/mercer/internal/tsv"
+	"github.com/mercer/mercer/model"
+)
+
+const metricsHelp = `Columns: metric, value. Rows:
+  accuracy, balanced_accuracy, macro_f1, mcc
+  auc, roc50, average_precision  for two classes
+  recall_at_95_precision         the share of items of known classes that the best confidence
+                                 threshold labels rightly, with 95% of its labels right
+  calibration_error              the mean distance between confidence and accuracy
+  rmse, r2                       for regression`
+
+func evalCommand() command {
+	return command{
+		name: "eval", arguments: "-m MODEL DATA...", summary: "measure a model on labelled data",
+		help:    "Compares predictions with labels, found as in training unless a flag says otherwise.\nAn unassigned item, or one of a class that the model lacks, counts as wrong.\n\n" + metricsHelp,
+		example: "mercer eval -m proteins.mercer test.fa --report test.html",
+		setup: func(a *app, flags *pflag.FlagSet) func(context.Context, []string) error {
+			q, r := &query{job: job{app: a}}, &reporting{}
+			q.declarePrediction(flags)
+			q.labels.declare(flags)
+			flags.StringVar(&q.opts.Positive, "positive", "", "of two classes, the `LABEL` to rank for; for novelty, the one that is known")
+			r.declare(flags)
+			return func(ctx context.Context, args []string) error { return q.eval(ctx, args, r) }
+		},
+	}
+}
+
+func (q *query) eval(ctx context.Context, args []string, r *reporting) error {
+	if err := q.open(ctx, args, r.page); err != nil {
+		return err
+	}
+	if q.info.Task == model.Project {
+		return usage("a PCA model has nothing to evaluate; mercer predict gives its coordinates")
+	}
+	if err := q.checkKind(); err != nil {
+		return err
+	}
+	// The columns are empty, not nil, since these are not the training data.
+	d, err := q.loadLabelled(args, append([]string{}, q.info.Columns...))
+	if err != nil {
+		return err
+	}
+	e := report.Evaluation{Classes: q.info.Classes, Labels: d.Labels, Values: d.Values}
+	if e.Predictions, err = q.model.Predict(ctx, d.Data, q.predict); err != nil {
+		return q.blame(err)
+	}
+	if err := q.applyPositive(&e); err != nil {
+		return err
+	}
+	switch strangers := e.Strangers(); {
+	case strangers > 0 && q.info.Task == model.Novelty:
+		return usage("a novelty model is measured on the labels known and novel; name the known class with --positive")
+	case strangers > 0:
+		q.predict.Warn(fmt.Sprintf("%d of %d items have a label that is no class of the model, and count as wrong", strangers, len(e.Labels)))
+	}
+	return r.write(q.app, e, "Evaluation of "+displayName(q.origins[0].path), q.info.Kernel)
+}
+
+func (q *query) applyPositive(e *report.Evaluation) error {
+	switch positive := q.opts.Positive; {
+	case positive == "":
+	case q.info.Task == model.Novelty:
+		for i, label := range e.Labels {
+			if e.Labels[i] = model.Novel; label == positive {
+				e.Labels[i] = model.Known
+			}
+		}
+	case len(e.Classes) != 2 || !slices.Contains(e.Classes, positive):
+		return usage("--positive must name one of a model's two classes; mercer info lists them")
+	case positive == e.Classes[0]:
+		slices.Reverse(e.Classes)
+		for _, p := range e.Predictions {
+			slices.Reverse(p.Scores)
+		}
+	}
+	return nil
+}
+
+// reporting holds the flags that say how an evaluation is written.
+type reporting struct {
+	json bool
+	page string
+}
+
+func (r *reporting) declare(flags *pflag.FlagSet) {
+	flags.BoolVar(&r.json, "json", false, "write the metrics as one JSON object")
+	flags.StringVar(&r.page, "report", "", "also write a self-contained page to `FILE.html`")
+}
+
+func (r *reporting) write(a *app, e report.Evaluation, title, kernel string) error {
+	if r.page != "" {
+		if err := a.write(r.page, func(w io.Writer) error { return e.WriteHTML(w, title, kernel) }); err != nil {
+			return err
+		}
+	}
+	if r.json {
+		var members []string
+		for _, m := range e.Metrics() {
+			members = append(members, `"`+m.Name+`": `+tsv.Number(m.Value))
+		}
+		return a.print("{" + strings.Join(members, ", ") + "}\n")
+	}
+	return a.table(a.output, []string{"metric", "value"}, func(t tsv.Writer) error {
+		for _, m := range e.Metrics() {
+			t.Row(m.Name, tsv.Number(m.Value))
+		}
+		return nil
+	})
+}

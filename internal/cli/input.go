@@ -1,0 +1,187 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/mercer/mercer/internal/records"
+	"github.com/mercer/mercer/model"
+)
+
+// origin is where an item came from.
+type origin struct {
+	path string
+	line int
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "standard input"
+	}
+	return path
+}
+
+func (o origin) String() string {
+	if o.line == 0 {
+		return displayName(o.path)
+	}
+	return fmt.Sprintf("%s: line %d", displayName(o.path), o.line)
+}
+
+// placed is an error that already names its file.
+type placed struct{ error }
+
+func (p placed) Unwrap() error { return p.error }
+
+func (o origin) wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	return placed{fmt.Errorf("%v: %w", o, err)}
+}
+
+// locate adds the file and line to the library's complaint about an item.
+func (a *app) locate(err error) error {
+	if bad, ok := errors.AsType[*model.ItemError](err); ok {
+		if i := bad.Index - a.skipped; i >= 0 && i < len(a.origins) {
+			return a.origins[i].wrap(err)
+		}
+	}
+	return err
+}
+
+// blame adds the data's file to the library's complaint about the data as a whole.
+func (a *app) blame(err error) error {
+	_, option := errors.AsType[*model.OptionError](err)
+	_, item := errors.AsType[*model.ItemError](err)
+	if _, done := errors.AsType[placed](err); err == nil || option || item || done || len(a.origins) == 0 {
+		return err
+	}
+	first, last := a.origins[0].path, a.origins[len(a.origins)-1].path
+	if first != last {
+		first = displayName(first) + " to " + displayName(last)
+	}
+	return origin{path: first}.wrap(err)
+}
+
+// read passes a file, or standard input for "-", to use, and names it in any error.
+func (a *app) read(path string, use func(*os.File) error) error {
+	f := a.stdin
+	if path == "-" {
+		if a.usedStdin {
+			return usage("standard input can be read only once; give a file for the other")
+		}
+		a.usedStdin = true
+	} else {
+		var err error
+		if f, err = os.Open(path); err != nil {
+			return origin{path: path}.wrap(errors.Unwrap(err))
+		}
+		defer f.Close()
+	}
+	err := use(f)
+	if bad, ok := errors.AsType[*os.PathError](err); ok {
+		err = bad.Err
+	}
+	return origin{path: path}.wrap(err)
+}
+
+// dataPaths returns the files to read: standard input if none is named and it is
+// not a terminal.
+func (a *app) dataPaths(args []string) ([]string, error) {
+	if len(args) > 0 {
+		return args, nil
+	}
+	if isTerminal(a.stdin) {
+		return nil, usage("no data given; name a file, or - for standard input")
+	}
+	return []string{"-"}, nil
+}
+
+// record is an item with its origin.
+type record struct {
+	records.Record
+	path    string
+	format  records.Format
+	targets bool
+	// position estimates how many bytes of all the files lie before its end.
+	position int64
+}
+
+func (r record) origin() origin { return origin{r.path, r.Line} }
+
+type counter struct {
+	io.Reader
+	count int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.count += int64(n)
+	return n, err
+}
+
+// size is roughly the bytes of text that the record took.
+func (r record) size() int {
+	size := len(r.Header) + len(r.Letters) + 3
+	for _, channel := range r.Channels {
+		size += 8 * len(channel)
+	}
+	return size
+}
+
+// records yields the items of the files in order, or an error and nothing more.
+func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record, error] {
+	stopped := errors.New("stopped")
+	return func(yield func(record, error) bool) {
+		var before int64
+		var first records.Format
+		for _, path := range paths {
+			err := a.read(path, func(f *os.File) error {
+				raw, used := &counter{Reader: f}, 0.0
+				defer func() { before += raw.count }()
+				reader, err := records.NewReader(raw, alphabet == model.Text)
+				for err == nil {
+					r := record{path: path, format: reader.Format, targets: reader.Targets}
+					if r.Record, err = reader.Next(); err != nil {
+						break
+					}
+					if first = cmp.Or(first, r.format); (first == records.Sequences) != (r.format == records.Sequences) {
+						return errors.New("the files mix sequences and series; give one kind")
+					}
+					used += float64(r.size())
+					r.position = before + int64(float64(raw.count)*used/(used+float64(reader.Buffered())))
+					if !yield(r, nil) {
+						return stopped
+					}
+				}
+				if errors.Is(err, io.EOF) && used == 0 {
+					return errors.New("there are no items after the header")
+				} else if errors.Is(err, io.EOF) {
+					return nil
+				}
+				return err
+			})
+			if err != nil {
+				if !errors.Is(err, stopped) {
+					yield(record{}, err)
+				}
+				return
+			}
+		}
+	}
+}
+
+func (a *app) readAll(paths []string, alphabet model.Alphabet) (all []record, err error) {
+	for r, err := range a.records(paths, alphabet) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, r)
+	}
+	return all, nil
+}

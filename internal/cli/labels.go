@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/mercer/mercer/internal/records"
+)
+
+// labelRule says where labels come from. At most one of its ways is set.
+type labelRule struct {
+	field     int
+	regex     *regexp.Regexp
+	table     string
+	fileNames bool
+}
+
+// Keys of a model's notes, under which it remembers the rule.
+const (
+	fieldNote, regexNote, tableNote, namesNote = "label-field", "label-regex", "labels", "label-file-names"
+)
+
+func (l *labelRule) declare(flags *pflag.FlagSet) {
+	only := func(set setter) setter {
+		return func(text string) error {
+			if *l != (labelRule{}) {
+				return errors.New("give only one of --label-field, --label-regex and --labels")
+			}
+			return set(text)
+		}
+	}
+	flags.Var(only(count(&l.field)), fieldNote, "word `N` of a header is its label, the id being 1")
+	flags.Var(only(l.setRegex), regexNote, "the first group of `RE` in a header, or else the match, is its label")
+	flags.Var(only(func(path string) error { l.table = path; return nil }), tableNote, "look labels up in a `TABLE` of ids and labels")
+}
+
+func (l *labelRule) setRegex(text string) (err error) {
+	l.regex, err = regexp.Compile(text)
+	return err
+}
+
+func (l *labelRule) notes() map[string]string {
+	switch {
+	case l.field > 0:
+		return map[string]string{fieldNote: strconv.Itoa(l.field)}
+	case l.regex != nil:
+		return map[string]string{regexNote: l.regex.String()}
+	case l.table != "":
+		return map[string]string{tableNote: l.table}
+	case l.fileNames:
+		return map[string]string{namesNote: "true"}
+	}
+	return nil
+}
+
+// recall takes the rule that a model remembers, unless a flag gave one.
+func (l *labelRule) recall(notes map[string]string) error {
+	if *l != (labelRule{}) {
+		return nil
+	}
+	l.table, l.fileNames = notes[tableNote], notes[namesNote] != ""
+	if text, ok := notes[fieldNote]; ok {
+		return count(&l.field)(text)
+	}
+	if text, ok := notes[regexNote]; ok {
+		return l.setRegex(text)
+	}
+	return nil
+}
+
+// apply returns a label for each item, or nil if there is no way to any.
+func (l *labelRule) apply(a *app, d dataset) (labels []string, err error) {
+	first, name := d.records[0], ""
+	switch {
+	case l.field > 0:
+		return d.headerWords(l.field, "--label-field")
+	case l.regex != nil:
+		return d.fromHeaders("--label-regex", "does not match "+l.regex.String(), func(header string) string {
+			if match := l.regex.FindStringSubmatch(header); match != nil {
+				return strings.TrimSpace(match[min(1, len(match)-1)])
+			}
+			return ""
+		})
+	case l.table != "":
+		err = a.read(l.table, func(f *os.File) error {
+			labels, err = records.ReadLabels(f, d.IDs)
+			return err
+		})
+		return labels, err
+	case slices.ContainsFunc(d.records, func(r record) bool { return r.Label != "" }):
+		for _, r := range d.records {
+			if labels = append(labels, r.Label); r.Label == "" {
+				return nil, r.origin().wrap(errors.New("the series has no label; give it one or remove it"))
+			}
+		}
+	case l.fileNames || first.path != d.records[len(d.records)-1].path:
+		l.fileNames = true
+		for _, r := range d.records {
+			if r.path == "-" {
+				return nil, usage("standard input has no name to take a label from; give --label-field, --label-regex or --labels")
+			}
+			if len(labels) == 0 || r.path != first.path {
+				first, name = r, suffixes.ReplaceAllString(filepath.Base(r.path), "$1")
+			}
+			labels = append(labels, name)
+		}
+	}
+	return labels, nil
+}
+
+var suffixes = regexp.MustCompile(`(?i)^(.+?)(\.(fa|fas|fasta|faa|fna|ffn|frn|fsa|mfa|afa|aln|pep|seq|fq|fastq|ts|tsv|csv|txt))?(\.(gz|bgz|zst|zstd))?$`)
+
+func (d dataset) headerWords(field int, flag string) ([]string, error) {
+	return d.fromHeaders(flag, "has no word "+strconv.Itoa(field), func(header string) string {
+		if words := strings.Fields(header); field <= len(words) {
+			return words[field-1]
+		}
+		return ""
+	})
+}
+
+func (d dataset) fromHeaders(flag, lack string, find func(header string) string) ([]string, error) {
+	found := make([]string, len(d.records))
+	for i, r := range d.records {
+		if r.format != records.Sequences {
+			return nil, usage(flag + " reads the headers of sequences, and " + displayName(r.path) + " has none; series carry their own labels, and --labels gives a table of them")
+		}
+		if found[i] = find(r.Header); found[i] == "" {
+			return nil, r.origin().wrap(fmt.Errorf("the header %.80q %s; mend it or change %s", r.Header, lack, flag))
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,111 @@
+package model
+
+import (
+	"github.com/mercer/mercer/internal/expr"
+	"github.com/mercer/mercer/kernel"
+)
+
+// catalog is the one table of kernels. Parsing, validation and help all read it.
+func catalog() []entry {
+	return []entry{
+		localAlignmentEntry(), spectrumEntry(), mismatchEntry(), gappedEntry(), gappyPairEntry(),
+		weightedDegreeEntry(), subsequenceEntry(), editEntry(),
+		rocketEntry(), gakEntry(), signatureEntry(), dtwEntry(), msmEntry(),
+		linearEntry(), polyEntry(), euclideanEntry(),
+		gaussianEntry(), cpdEntry(), originEntry(), expEntry(), precomputedEntry(),
+	}
+}
+
+type itemKernel = kernel.Kernel[*item]
+
+// entry is one name that an expression can call.
+type entry struct {
+	expr.Function
+	summary string
+	// takes is empty for a function that wraps another.
+	takes Kind
+	// A distance is not a kernel. A normalized kernel is made a cosine unless
+	// Raw is set. An indefinite one is not known to be cpd.
+	distance, normalized, indefinite bool
+	// countsWords says that a weight table may stand in for the kernel.
+	countsWords bool
+	// maxLength is the longest item, if there is a limit, and sameLength says
+	// that all items need one length.
+	maxLength  int
+	sameLength bool
+	build      func(b *builder, n *expr.Node) (itemKernel, error)
+}
+
+func function(name string, parameters ...expr.Parameter) expr.Function {
+	return expr.Function{Name: name, Parameters: parameters}
+}
+
+func wrapper(name, defaultOperand string, parameters ...expr.Parameter) expr.Function {
+	return expr.Function{Name: name, Wraps: true, DefaultOperand: defaultOperand, Parameters: parameters}
+}
+
+func parameter(name string, t expr.Type, byDefault string) expr.Parameter {
+	return expr.Parameter{Name: name, Type: t, Default: byDefault}
+}
+
+// KernelInfo describes a name that kernel expressions can use.
+type KernelInfo struct {
+	Name string
+	// Usage shows the parameters with their defaults.
+	Usage   string
+	Summary string
+	// Takes is the kind of item, or empty if the function wraps another.
+	Takes Kind
+	// Distance is true of a distance, which cpd and gaussian make kernels of.
+	Distance bool
+}
+
+// Kernels lists every kernel, distance and wrapper.
+func Kernels() []KernelInfo {
+	var all []KernelInfo
+	for _, e := range catalog() {
+		all = append(all, KernelInfo{e.Name, e.Usage(), e.summary, e.takes, e.distance})
+	}
+	return all
+}
+
+func parse(expression string) (*expr.Node, error) {
+	var functions []*expr.Function
+	for _, e := range catalog() {
+		functions = append(functions, &e.Function)
+	}
+	return expr.Parse(expression, functions)
+}
+
+func defaultKernel(f form) string {
+	switch {
+	case f.Kind == Precomputed:
+		return "precomputed"
+	case f.Kind == Vectors:
+		return "gaussian"
+	case f.Kind == Series:
+		return "rocket"
+	case f.Alphabet == Protein:
+		return "la"
+	case f.Alphabet == Text:
+		return "spectrum(k=4)"
+	}
+	return "gapped(rc=true)"
+}
+
+// otherKernels are what tuning tries beside the default.
+func otherKernels(f form) []string {
+	switch {
+	case f.Kind == Precomputed:
+		return nil
+	case f.Kind == Vectors:
+		return []string{"linear", "cpd(beta=[0.5,1])", "gaussian^[4,16]"}
+	case f.Kind == Series:
+		return []string{"gak", "gaussian([dtw,msm])^[1,4]", "signature"}
+	case f.Alphabet == Protein:
+		return []string{"la(beta=0.5,open=11,extend=1)", "mismatch(k=5,m=1)", "spectrum(k=[2,3])", "gappypair(k=1,gap=8)"}
+	case f.Alphabet == Text:
+		return []string{"spectrum(k=[2,3,5,6])"}
+	}
+	return []string{"gapped(l=8,k=[5,6],rc=true)", "gapped(l=11,k=7,rc=true)", "gapped(rc=false)", "spectrum(k=[4,6])"}
+}

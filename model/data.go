@@ -1,0 +1,182 @@
+package model
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/biogo/biogo/alphabet"
+	"github.com/biogo/biogo/seq"
+	"github.com/biogo/biogo/seq/linear"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mercer/mercer/seqkernel"
+	"github.com/mercer/mercer/tskernel"
+)
+
+// Data is a set of items. Exactly one of the first four fields holds them; the
+// others, where set, have an entry for each item. Nothing in it is modified.
+type Data struct {
+	// Sequences may be in either case, with gaps, spaces, digits and a final *,
+	// all of which are dropped unless the alphabet is text.
+	Sequences []seq.Sequence
+	Series    []tskernel.Series
+	// Vectors has an item in each row.
+	Vectors mat.Matrix
+	// Precomputed has, in each row, an item's kernel values against the training
+	// items. To train, it is square and symmetric.
+	Precomputed mat.Matrix
+
+	// IDs default to the sequences' names, or else to numbers from 1.
+	IDs []string
+	// Labels are the classes to learn, and Values the numbers.
+	Labels []string
+	Values []float64
+	// Groups name relatives, which folds keep together.
+	Groups []string
+}
+
+// Kind is the type of item that a model takes.
+type Kind string
+
+// The kinds of item. Series of one length and vectors can stand for each other.
+const (
+	Sequences   Kind = "sequences"
+	Series      Kind = "series"
+	Vectors     Kind = "vectors"
+	Precomputed Kind = "precomputed"
+)
+
+func (k Kind) numeric() bool { return k == Series || k == Vectors }
+
+// ItemError is a problem with one item of a [Data].
+type ItemError struct {
+	// Index counts from 0, over all batches of a stream.
+	Index int
+	ID    string
+	Err   error
+}
+
+func (e *ItemError) Error() string { return fmt.Sprintf("item %.60q: %v", e.ID, e.Err) }
+func (e *ItemError) Unwrap() error { return e.Err }
+
+var errNoItems = errors.New("there are no items")
+
+// shape returns the kind and number of the items.
+func (d Data) shape() (kind Kind, n int, err error) {
+	rows := func(m mat.Matrix) (n int) {
+		if m != nil {
+			n, _ = m.Dims()
+		}
+		return n
+	}
+	for k, count := range map[Kind]int{Sequences: len(d.Sequences), Series: len(d.Series), Vectors: rows(d.Vectors), Precomputed: rows(d.Precomputed)} {
+		if count > 0 && n > 0 {
+			return "", 0, errors.New("the data hold items of more than one kind")
+		}
+		if count > 0 {
+			kind, n = k, count
+		}
+	}
+	if n == 0 {
+		return "", 0, errNoItems
+	}
+	for _, count := range []int{len(d.IDs), len(d.Labels), len(d.Values), len(d.Groups)} {
+		if count != 0 && count != n {
+			return "", 0, fmt.Errorf("the data have %d items but %d ids, labels, values or groups", n, count)
+		}
+	}
+	return kind, n, nil
+}
+
+// id names item i, which has offset items before it in earlier batches.
+func (d Data) id(i, offset int) string {
+	switch {
+	case len(d.IDs) > 0:
+		return d.IDs[i]
+	case len(d.Sequences) > 0 && d.Sequences[i] != nil && d.Sequences[i].Name() != "":
+		return d.Sequences[i].Name()
+	}
+	return strconv.Itoa(offset + i + 1)
+}
+
+func rowOf(m mat.Matrix, i int) []float64 {
+	if dense, ok := m.(mat.RawRowViewer); ok {
+		return dense.RawRowView(i)
+	}
+	return mat.Row(nil, i, m)
+}
+
+// item is any kind of item, so that one kernel type serves every expression.
+// Its exported fields are saved in model files.
+type item struct {
+	ID      string
+	Letters []byte          `cbor:",omitempty"`
+	Series  tskernel.Series `cbor:",omitempty"`
+	// Column is a precomputed training item's place in every row.
+	Column int `cbor:",omitempty"`
+	row    []float64
+}
+
+func (x *item) sequence() seq.Sequence {
+	return &linear.Seq{Annotation: seq.Annotation{ID: x.ID, Alpha: seqkernel.Text}, Seq: alphabet.BytesToLetters(x.Letters)}
+}
+
+func (x *item) series() tskernel.Series { return x.Series }
+
+func (x *item) vector() []float64 {
+	if len(x.Series) == 1 {
+		return x.Series[0]
+	}
+	return slices.Concat(x.Series...)
+}
+
+// fingerprint depends on an item's contents and not on its place or name.
+func (x *item) fingerprint() uint64 {
+	data := slices.Clone(x.Letters)
+	for _, channel := range x.Series {
+		for _, v := range channel {
+			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(v+0))
+		}
+	}
+	if x.row != nil {
+		data = []byte(x.ID)
+	}
+	return hashOf(data)
+}
+
+func hashOf(data []byte) uint64 {
+	h := fnv.New64a()
+	_, _ = h.Write(data) // a hash never fails
+	return h.Sum64()
+}
+
+// pick returns the elements at the given places.
+func pick[T any](all []T, places []int) []T {
+	picked := make([]T, len(places))
+	for p, i := range places {
+		picked[p] = all[i]
+	}
+	return picked
+}
+
+// detached returns a copy that shares nothing with the caller's data.
+func (x *item) detached() *item {
+	own := &item{ID: x.ID, Letters: x.Letters, Column: x.Column}
+	for _, channel := range x.Series {
+		own.Series = append(own.Series, slices.Clone(channel))
+	}
+	return own
+}
+
+func sequencesOf(items []*item) []seq.Sequence {
+	seqs := make([]seq.Sequence, len(items))
+	for i, x := range items {
+		seqs[i] = x.sequence()
+	}
+	return seqs
+}

@@ -1,0 +1,120 @@
+package model
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/mercer/mercer/internal/calibrate"
+	"github.com/mercer/mercer/internal/folds"
+	"github.com/mercer/mercer/internal/parallel"
+	"github.com/mercer/mercer/kernel"
+)
+
+const (
+	calibrationFolds = 5
+	// enoughOutcomes fix the curve's few weights well; further folds are skipped.
+	enoughOutcomes = 3000
+	// With fewer classes, too few would be left to tell a stranger by.
+	minClassesForStrangers = 4
+	// strangerShare is the share of queries assumed to belong to no trained class.
+	strangerShare = 0.2
+)
+
+// groupNumbers numbers the named groups; without names each item is its own.
+func (p *problem) groupNumbers() folds.Groups {
+	groups, first := folds.NewGroups(len(p.class)), map[string]int{}
+	for i, name := range p.groups {
+		if j, seen := first[name]; seen {
+			groups.Join(i, j)
+		} else {
+			first[name] = i
+		}
+	}
+	return groups
+}
+
+// split returns the items that are held out, and the rest.
+func split(n int, out func(i int) bool) (held, included []int) {
+	for i := range n {
+		if out(i) {
+			held = append(held, i)
+		} else {
+			included = append(included, i)
+		}
+	}
+	return held, included
+}
+
+// learnable reports whether the listed items are enough to train on.
+func (p *problem) learnable(included []int) bool {
+	other := func(i int) bool { return p.class[i] != p.class[included[0]] }
+	return len(included) >= 2 && (p.Task != Classify || slices.ContainsFunc(included, other))
+}
+
+// score returns the outputs of a lesson for some items of its space.
+func (p *problem) score(ctx context.Context, l *lesson, rows kernel.Rows, items []int) ([][]float64, error) {
+	outputs := make([][]float64, len(items))
+	return outputs, parallel.For(ctx, p.Threads, len(items), func(h int) error {
+		row, err := rows.Row(ctx, items[h])
+		if err == nil {
+			outputs[h] = l.outputs(row, len(p.classes))
+		}
+		return err
+	})
+}
+
+// calibrate fits the confidence curve to items held out in folds. Each fold also
+// holds out some whole classes, whose items stand in for strangers.
+func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (calibrate.Curve, error) {
+	order := shuffled(s.items, p.Seed)
+	groups, _ := p.groupNumbers().Numbers()
+	fold, strangeIn := folds.Assign(calibrationFolds, order, p.class, groups), p.strangerFolds(order)
+	var known, strangers []calibrate.Outcome
+	count := min(calibrationFolds, 1+enoughOutcomes*calibrationFolds/len(order))
+	meter := parallel.NewMeter(int64(count), p.stage("calibration").Progress)
+	for f := range count {
+		meter.Add(0)
+		strange := func(i int) bool { return strangeIn[p.class[i]] == f }
+		held, included := split(len(order), func(i int) bool { return fold[i] == f || strange(i) })
+		if held = slices.DeleteFunc(held, func(i int) bool { return !s.scorable[i] }); len(held) > 0 && p.learnable(included) {
+			l, err := p.learn(ctx, rows, included, nil, kernel.Options{Threads: p.Threads})
+			if err != nil {
+				return calibrate.Curve{}, err
+			}
+			scores, err := p.score(ctx, l, rows, held)
+			if err != nil {
+				return calibrate.Curve{}, err
+			}
+			for h, i := range held {
+				if o := calibrate.NewOutcome(scores[h], floats.MaxIdx(scores[h]) == p.class[i]); strange(i) {
+					strangers = append(strangers, o)
+				} else {
+					known = append(known, o)
+				}
+			}
+		}
+		meter.Add(1)
+	}
+	for o := range strangers {
+		strangers[o].Weight = strangerShare / (1 - strangerShare) * float64(len(known)) / float64(len(strangers))
+	}
+	return calibrate.Fit(append(known, strangers...)), nil
+}
+
+// strangerFolds returns the fold in which each class is held out whole, or a
+// number that is no fold. A fold loses at most one class in twelve, or one.
+func (p *problem) strangerFolds(order []int) []int {
+	strangeIn := slices.Repeat([]int{-1}, len(p.classes))
+	if len(p.classes) < minClassesForStrangers {
+		return strangeIn
+	}
+	next := 0
+	for _, i := range order {
+		if strangeIn[p.class[i]] < 0 {
+			strangeIn[p.class[i]], next = next%12, next+1
+		}
+	}
+	return strangeIn
+}

@@ -1,0 +1,170 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mercer/mercer/internal/calibrate"
+	"github.com/mercer/mercer/internal/linalg"
+	"github.com/mercer/mercer/kernel"
+	"github.com/mercer/mercer/kpca"
+)
+
+// Train fits a model to the data. A classifier's confidence is calibrated on
+// the same matrix, from items and whole classes that are held out in turn.
+func Train(ctx context.Context, data Data, opts Options) (*Model, error) {
+	s, p, err := pose(ctx, data, opts)
+	if err != nil {
+		return nil, err
+	}
+	return p.train(ctx, s)
+}
+
+func pose(ctx context.Context, data Data, opts Options) (*Space, *problem, error) {
+	s, err := NewSpace(ctx, data, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := newProblem(s, data)
+	return s, p, err
+}
+
+func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
+	rows, err := s.Rows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, all := split(len(s.items), func(int) bool { return false })
+	l, err := p.learn(ctx, rows, all, nil, p.stage("training"))
+	if err != nil {
+		return nil, err
+	}
+	p.warnUnconverged(l.unconverged)
+	if p.Learner != KNN {
+		if err := s.warnIfIndefinite(ctx, rows); err != nil {
+			return nil, err
+		}
+	}
+	c := contents{Task: p.Task, Learner: p.Learner, Classes: p.classes, Converged: l.unconverged == 0, Settings: p.settings(l)}
+	switch p.Task {
+	case Classify:
+		p.Penalty = l.penalty
+		c.Curve, err = p.calibrate(ctx, s, rows)
+	case Novelty:
+		c.Curve, err = p.noveltyCurve(ctx, l, rows, all)
+	default:
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s.newModel(c, l.head), nil
+}
+
+// settings lists the learner's parameters as they were used.
+func (p *problem) settings(l *lesson) map[string]float64 {
+	switch {
+	case p.Learner == KNN:
+		return map[string]float64{"neighbors": float64(l.Neighbors)}
+	case p.Learner == Ridge:
+		return map[string]float64{"penalty": l.penalty}
+	case p.Task == Novelty:
+		return map[string]float64{"nu": p.Nu}
+	case p.Task == Regress:
+		return map[string]float64{"C": p.C, "epsilon": *p.Epsilon}
+	}
+	return map[string]float64{"C": p.C}
+}
+
+// noveltyCurve has no outcomes to learn from. It gives a training item at the
+// usual distance from the boundary a confidence of 0.88.
+func (p *problem) noveltyCurve(ctx context.Context, l *lesson, rows kernel.Rows, all []int) (calibrate.Curve, error) {
+	scores, err := p.score(ctx, l, rows, all)
+	if err != nil {
+		return calibrate.Curve{}, err
+	}
+	var usual float64
+	for _, s := range scores {
+		usual += math.Abs(s[1]) / float64(len(all))
+	}
+	return calibrate.Curve{Gap: 1 / max(usual, 1e-12)}, nil
+}
+
+// warnIfIndefinite looks for a negative eigenvalue large enough to matter, in a
+// sample of the items. The default protein kernel's are well below that.
+func (s *Space) warnIfIndefinite(ctx context.Context, rows kernel.Rows) error {
+	const sampleSize, notable = 300, 0.01
+	if !s.kernel.indefinite || s.opts.Repair != "" {
+		return nil
+	}
+	sample := shuffled(s.items, 0)[:min(len(s.items), sampleSize)]
+	a, err := linalg.Copy(ctx, len(sample), subset{all: rows, items: sample}.Row, s.opts.Threads)
+	if err != nil {
+		return err
+	}
+	linalg.CenterMatrix(a)
+	values, _, err := linalg.Eigen(ctx, a, false, s.opts.Threads)
+	if err != nil {
+		return err
+	}
+	if lowest := values[len(values)-1]; lowest < -max(notable*values[0], 1e-9) {
+		s.opts.warn(fmt.Sprintf("the kernel is indefinite on these items, with centred eigenvalues from %.3g to %.3g; the result stands, and repair by clip or shift may improve it", lowest, values[0]))
+	}
+	return nil
+}
+
+// newModel completes the contents with what the head needs of the space.
+func (s *Space) newModel(c contents, h head) *Model {
+	h.Functions = slices.Clone(h.Functions)
+	if s.repair != nil {
+		for f, function := range h.Functions {
+			h.Functions[f] = s.repair.Fold(function)
+		}
+	}
+	for _, x := range pick(s.items, h.compact()) {
+		c.Items = append(c.Items, x.detached())
+	}
+	if s.form.Kind == Precomputed {
+		for _, x := range s.items {
+			c.Columns = append(c.Columns, x.ID)
+		}
+	}
+	c.Form, c.Recipe, c.Head = s.form, s.kernel.recipe, h
+	c.Repair, c.Trained, c.Notes = s.opts.Repair, len(s.items), maps.Clone(s.opts.Notes)
+	return &Model{contents: c, kernel: s.kernel}
+}
+
+// PCA finds the leading components of the data, at most one for each item. It
+// returns a model that projects new items, and the coordinates of these, one to a row.
+func PCA(ctx context.Context, data Data, components int, opts Options) (*Model, *mat.Dense, error) {
+	if components < 1 {
+		return nil, nil, badOption(fmt.Errorf("the number of components must be at least 1, not %d", components))
+	}
+	s, err := NewSpace(ctx, data, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, err := s.Rows(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	pca, coordinates, err := kpca.Fit(ctx, rows, components, opts.stage("centring"))
+	if err == nil {
+		err = s.warnIfIndefinite(ctx, rows)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if pca.Rank < components {
+		opts.warn(fmt.Sprintf("%d components were asked for, but the rank is %d; any others are zero", components, pca.Rank))
+	}
+	if !pca.Converged {
+		opts.warn("the eigensolver reached its iteration cap, so the last components may be inexact")
+	}
+	c := contents{Task: Project, Converged: pca.Converged, Explained: pca.Explained}
+	return s.newModel(c, head{Functions: pca.Components, Diagonal: rows.Diagonal()}), coordinates, nil
+}
