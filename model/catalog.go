@@ -107,5 +107,5 @@ func otherKernels(f form) []string {
 	case f.Alphabet == Text:
 		return []string{"spectrum(k=[2,3,5,6])"}
 	}
-	return []string{"gapped(l=8,k=[5,6],rc=true)", "gapped(l=11,k=7,rc=true)", "gapped(rc=false)", "spectrum(k=[4,6])"}
+	return []string{"gapped(l=[8,10],k=6,rc=true)", "gapped(l=14,k=7,rc=true)", "gapped(rc=false)", "spectrum(k=[4,6])"}
 }

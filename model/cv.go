@@ -55,15 +55,15 @@ func CrossValidate(ctx context.Context, data Data, f Folds, opts Options) (*Vali
 	result := &Validation{s.Kernel(), p.Task, p.classes, make([]Prediction, len(s.items)), v.fold}
 	for f := range v.lessons {
 		var outcomes []calibrate.Outcome
-		for i, scores := range v.outputs {
+		for i, c := range v.cases {
 			if p.Task == Classify && v.fold[i] != f && s.scorable[i] {
-				outcomes = append(outcomes, calibrate.NewOutcome(scores, floats.MaxIdx(scores) == p.class[i]))
+				outcomes = append(outcomes, p.outcome(i, c))
 			}
 		}
 		curve := calibrate.Fit(outcomes)
-		for i, outputs := range v.outputs {
+		for i, c := range v.cases {
 			if v.fold[i] == f {
-				result.Predictions[i] = newPrediction(s.items[i].ID, s.scorable[i], outputs, p.Task, p.classes, curve)
+				result.Predictions[i] = newPrediction(s.items[i].ID, s.scorable[i], c, p.Task, p.classes, curve)
 			}
 		}
 	}
@@ -74,7 +74,7 @@ func CrossValidate(ctx context.Context, data Data, f Folds, opts Options) (*Vali
 type validator struct {
 	fold    []int
 	lessons []*lesson
-	outputs [][]float64
+	cases   []calibrate.Case
 }
 
 func (p *problem) newValidator(ctx context.Context, s *Space, f Folds) (*validator, error) {
@@ -135,7 +135,10 @@ func (v *validator) run(ctx context.Context, s *Space, p *problem) error {
 	if err != nil {
 		return err
 	}
-	v.outputs = make([][]float64, len(v.fold))
+	if err := p.measureMeans(ctx, s, rows); err != nil {
+		return err
+	}
+	v.cases = make([]calibrate.Case, len(v.fold))
 	// With one machine to a fold, the folds are what can run side by side.
 	threads := 1
 	if p.Learner == SVM && len(p.classes) <= 2 {
@@ -148,9 +151,9 @@ func (v *validator) run(ctx context.Context, s *Space, p *problem) error {
 		if v.lessons[f], err = p.learn(ctx, rows, included, v.lessons[f], kernel.Options{Threads: p.Threads}); err != nil {
 			return err
 		}
-		outputs, err := p.score(ctx, v.lessons[f], rows, held)
+		cases, err := s.score(ctx, p, v.lessons[f], rows, held)
 		for h, i := range held {
-			v.outputs[i] = outputs[h]
+			v.cases[i] = cases[h]
 		}
 		meter.Add(1)
 		return err

@@ -88,6 +88,9 @@ func Read(ctx context.Context, r io.Reader) (*Model, error) {
 		// The fault is not in the caller's options, so it is not passed on as one.
 		return nil, errors.Join(ctx.Err(), errors.New("the model's kernel cannot be built; a newer release may be needed: "+err.Error()))
 	}
+	if c := m.contents; !c.Witness.sound(len(c.Items), len(c.Classes), !m.kernel.tabulable()) {
+		return nil, errDamaged
+	}
 	return m, nil
 }
 

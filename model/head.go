@@ -68,14 +68,23 @@ func (h *head) consult(row []float64, classes int) []float64 {
 	return votes
 }
 
-// compact drops the columns that no output reads, and returns those kept.
-func (h *head) compact() []int {
-	used := slices.Repeat([]bool{h.Neighbors > 0}, len(h.Diagonal))
+// used reports which columns some output reads.
+func (h *head) used() []bool {
+	used := make([]bool, len(h.Diagonal))
+	for j, self := range h.Diagonal {
+		used[j] = h.Neighbors > 0 && !math.IsInf(self, 1)
+	}
 	for _, f := range h.Functions {
 		for _, j := range f.Index {
 			used[j] = true
 		}
 	}
+	return used
+}
+
+// compact drops the columns that no output reads, and returns those kept.
+func (h *head) compact() []int {
+	used := h.used()
 	// A constant function reads nothing, but a matrix needs a column.
 	used[0] = used[0] || !slices.Contains(used, true)
 	var kept []int

@@ -53,16 +53,20 @@ func (p *problem) learnable(included []int) bool {
 	return len(included) >= 2 && (p.Task != Classify || slices.ContainsFunc(included, other))
 }
 
-// score returns the outputs of a lesson for some items of its space.
-func (p *problem) score(ctx context.Context, l *lesson, rows kernel.Rows, items []int) ([][]float64, error) {
-	outputs := make([][]float64, len(items))
-	return outputs, parallel.For(ctx, p.Threads, len(items), func(h int) error {
+// score returns the outputs of a lesson, with their clues, for some items of its space.
+func (s *Space) score(ctx context.Context, p *problem, l *lesson, rows kernel.Rows, items []int) ([]calibrate.Case, error) {
+	cases := make([]calibrate.Case, len(items))
+	return cases, parallel.For(ctx, p.Threads, len(items), func(h int) error {
 		row, err := rows.Row(ctx, items[h])
 		if err == nil {
-			outputs[h] = l.outputs(row, len(p.classes))
+			cases[h] = l.witness.observe(s.items[items[h]], l.outputs(row, len(p.classes)), row)
 		}
 		return err
 	})
+}
+
+func (p *problem) outcome(i int, c calibrate.Case) calibrate.Outcome {
+	return calibrate.Outcome{Case: c, Right: floats.MaxIdx(c.Scores) == p.class[i], Weight: 1}
 }
 
 // calibrate fits the confidence curve to items held out in folds. Each fold also
@@ -83,12 +87,12 @@ func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (ca
 			if err != nil {
 				return calibrate.Curve{}, err
 			}
-			scores, err := p.score(ctx, l, rows, held)
+			cases, err := s.score(ctx, p, l, rows, held)
 			if err != nil {
 				return calibrate.Curve{}, err
 			}
 			for h, i := range held {
-				if o := calibrate.NewOutcome(scores[h], floats.MaxIdx(scores[h]) == p.class[i]); strange(i) {
+				if o := p.outcome(i, cases[h]); strange(i) {
 					strangers = append(strangers, o)
 				} else {
 					known = append(known, o)

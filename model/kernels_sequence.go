@@ -90,7 +90,7 @@ func mismatchEntry() entry {
 }
 
 func gappedEntry() entry {
-	return kmerEntry(function("gapped", parameter("l", expr.Int, "10"), parameter("k", expr.Int, "6"), parameter("rc", expr.Bool, "false")),
+	return kmerEntry(function("gapped", parameter("l", expr.Int, "11"), parameter("k", expr.Int, "7"), parameter("rc", expr.Bool, "false")),
 		"windows of l letters that share k; rc adds the other strand",
 		func(a alphabet.Alphabet, n *expr.Node) (sequenceKernel, error) {
 			return seqkernel.Gapped(a, n.Int("l"), n.Int("k"), n.Bool("rc"))

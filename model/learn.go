@@ -17,6 +17,7 @@ type lesson struct {
 	head
 	// present lists the class of each score, when some classes took no part.
 	present     []int
+	witness     witness
 	machines    []svm.Machine
 	penalty     float64
 	unconverged int
@@ -35,6 +36,7 @@ func (p *problem) learn(ctx context.Context, rows kernel.Rows, included []int, s
 	default:
 		err = p.learnSVM(ctx, l, rows, included, start, opts)
 	}
+	l.witness = p.witness(l, included)
 	return l, err
 }
 

@@ -31,6 +31,7 @@ type contents struct {
 	Head    head
 	Classes []string `cbor:",omitempty"`
 	Curve   calibrate.Curve
+	Witness witness
 	// Columns are the ids of all training items of a precomputed matrix.
 	Columns []string `cbor:",omitempty"`
 

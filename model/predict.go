@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/mercer/mercer/distkernel"
 	"github.com/mercer/mercer/internal/calibrate"
 )
 
@@ -97,25 +98,25 @@ func (m *Model) predict(ctx context.Context, in *intake, data Data, opts Predict
 		return nil, nil, err
 	}
 	c, predictions := &m.contents, make([]Prediction, len(items))
-	err = s.score(ctx, items, offset, opts, func(i int, outputs []float64, nearest int) error {
+	err = s.score(ctx, items, offset, opts, func(i int, outputs, row []float64) error {
 		if slices.ContainsFunc(outputs, func(v float64) bool { return !(math.Abs(v) < math.MaxFloat64/2) }) {
 			return &ItemError{offset + i, items[i].ID, errors.New("its score overflows; rescale it like the training items")}
 		}
 		p := &predictions[i]
-		*p = newPrediction(items[i].ID, scorable[i], outputs, c.Task, c.Classes, c.Curve)
+		*p = newPrediction(items[i].ID, scorable[i], c.Witness.observe(items[i], outputs, row), c.Task, c.Classes, c.Curve)
 		if p.Assigned && p.Confidence < opts.MinConfidence {
 			p.Label, p.Assigned = Unassigned, false
 		}
 		if opts.Nearest && p.Scorable {
-			p.Nearest = c.Items[nearest].ID
+			p.Nearest = c.Items[distkernel.Nearest(row, c.Head.Diagonal, 1)[0]].ID
 		}
 		return nil
 	})
 	return items, predictions, err
 }
 
-func newPrediction(id string, scorable bool, outputs []float64, task Task, classes []string, curve calibrate.Curve) Prediction {
-	p := Prediction{ID: id, Scorable: scorable}
+func newPrediction(id string, scorable bool, c calibrate.Case, task Task, classes []string, curve calibrate.Curve) Prediction {
+	p, outputs := Prediction{ID: id, Scorable: scorable}, c.Scores
 	switch {
 	case task == Regress:
 		p.Value = outputs[0]
@@ -125,7 +126,7 @@ func newPrediction(id string, scorable bool, outputs []float64, task Task, class
 		p.Label, p.Scores = Unassigned, make([]float64, len(classes))
 	default:
 		best := floats.MaxIdx(outputs)
-		p.Label, p.Assigned, p.Confidence = classes[best], true, curve.Confidence(outputs)
+		p.Label, p.Assigned, p.Confidence = classes[best], true, curve.Confidence(c)
 		if p.Scores, p.Score = outputs, outputs[best]; len(classes) == 2 {
 			p.Score = outputs[1]
 		}

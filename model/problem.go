@@ -34,6 +34,8 @@ type problem struct {
 	values  []float64
 	weights []float64
 	groups  []string
+	// means, if set, has each item's mean value under the kernel in hand.
+	means []float64
 }
 
 func newProblem(s *Space, data Data) (*problem, error) {

@@ -8,7 +8,6 @@ import (
 	"github.com/biogo/biogo/seq"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/mercer/mercer/distkernel"
 	"github.com/mercer/mercer/internal/expr"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
@@ -39,7 +38,7 @@ func (m *Model) prepared(ctx context.Context, opts PredictOptions) (s scorer, er
 	defer m.mu.Unlock()
 	if m.scorer == nil {
 		s = scorer{contents: &m.contents}
-		if s.tables, err = s.tabulate(ctx, m.kernel.term, 1, opts.stage("")); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		if s.tables, err = s.tabulate(ctx, m.kernel.term, opts.stage("")); err != nil {
 			return scorer{}, err
 		}
 		m.scorer = &s
@@ -54,31 +53,54 @@ func (m *Model) prepared(ctx context.Context, opts PredictOptions) (s scorer, er
 	return *m.scorer, nil
 }
 
-// tabulate returns the tables of factor times a term that is a weighted sum of
-// k-mer kernels.
-func (s scorer) tabulate(ctx context.Context, t term, factor float64, opts kernel.Options) (tables []table, err error) {
+// summand is one k-mer kernel of a weighted sum.
+type summand struct {
+	leaf   term
+	factor float64
+}
+
+// summands returns nil unless t is a weighted sum of k-mer kernels.
+func (t term) summands(factor float64) (all []summand) {
 	parts := t.parts
 	switch {
-	case s.Head.Neighbors > 0:
-		return nil, errors.ErrUnsupported
-	case t.node.Op == expr.Call && t.countsWords:
-		return s.tabulateLeaf(ctx, t, factor, opts)
+	case t.countsWords:
+		return []summand{{t, factor}}
 	case t.node.Op == expr.Product && len(parts) == 2 && parts[0].node.Op == expr.Number:
 		factor, parts = factor*parts[0].node.Value, parts[1:]
 	case t.node.Op != expr.Sum:
-		return nil, errors.ErrUnsupported
+		return nil
 	}
 	for _, part := range parts {
-		more, err := s.tabulate(ctx, part, factor, opts)
+		more := part.summands(factor)
+		if more == nil {
+			return nil
+		}
+		all = append(all, more...)
+	}
+	return all
+}
+
+func (t term) tabulable() bool { return t.summands(1) != nil }
+
+// tabulate returns a table for each summand, or none if some has none.
+func (s scorer) tabulate(ctx context.Context, t term, opts kernel.Options) (tables []table, err error) {
+	if s.Head.Neighbors > 0 {
+		return nil, nil
+	}
+	for _, part := range t.summands(1) {
+		next, err := s.tabulateLeaf(ctx, part.leaf, part.factor, opts)
+		if errors.Is(err, errors.ErrUnsupported) {
+			return nil, nil
+		}
 		if err != nil {
 			return nil, err
 		}
-		tables = append(tables, more...)
+		tables = append(tables, table{next, part.leaf})
 	}
 	return tables, nil
 }
 
-func (s scorer) tabulateLeaf(ctx context.Context, leaf term, factor float64, opts kernel.Options) ([]table, error) {
+func (s scorer) tabulateLeaf(ctx context.Context, leaf term, factor float64, opts kernel.Options) (*seqkernel.Table, error) {
 	seqs, scales, err := leaf.scaled(ctx, s.Items, opts.Threads)
 	if err != nil {
 		return nil, err
@@ -90,11 +112,7 @@ func (s scorer) tabulateLeaf(ctx context.Context, leaf term, factor float64, opt
 			weights[f][j] += factor * function.Coef[c] * scales[j]
 		}
 	}
-	t, err := seqkernel.NewTable(ctx, leaf.raw, seqs, weights, opts)
-	if err != nil {
-		return nil, err
-	}
-	return []table{{t, leaf}}, nil
+	return seqkernel.NewTable(ctx, leaf.raw, seqs, weights, opts)
 }
 
 // scale returns the factor by which a sequence kernel's normalisation multiplies
@@ -118,9 +136,9 @@ func (t term) scaled(ctx context.Context, items []*item, threads int) ([]seq.Seq
 	})
 }
 
-// score hands each item's outputs to use, concurrently, with its nearest held
-// item if the options ask for that.
-func (s scorer) score(ctx context.Context, items []*item, offset int, opts PredictOptions, use func(i int, outputs []float64, nearest int) error) error {
+// score hands each item's outputs to use, concurrently, with its kernel row
+// unless tables made that needless.
+func (s scorer) score(ctx context.Context, items []*item, offset int, opts PredictOptions, use func(i int, outputs, row []float64) error) error {
 	height, needRows := len(items), s.tables == nil || opts.Nearest
 	var storage []float64
 	if needRows {
@@ -141,14 +159,14 @@ func (s scorer) score(ctx context.Context, items []*item, offset int, opts Predi
 			}
 		}
 		err := parallel.For(ctx, opts.Threads, len(part), func(i int) error {
-			nearest := 0
-			if opts.Nearest {
-				nearest = distkernel.Nearest(block.RawRowView(i), s.Head.Diagonal, 1)[0]
+			var row []float64
+			if needRows {
+				row = block.RawRowView(i)
 			}
 			if s.tables != nil {
-				return use(top+i, s.lookUp(part[i]), nearest)
+				return use(top+i, s.lookUp(part[i]), row)
 			}
-			return use(top+i, s.Head.outputs(block.RawRowView(i), len(s.Classes)), nearest)
+			return use(top+i, s.Head.outputs(row, len(s.Classes)), row)
 		})
 		if err != nil {
 			return err

@@ -39,6 +39,9 @@ func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := p.measureMeans(ctx, s, rows); err != nil {
+		return nil, err
+	}
 	_, all := split(len(s.items), func(int) bool { return false })
 	l, err := p.learn(ctx, rows, all, nil, p.stage("training"))
 	if err != nil {
@@ -50,13 +53,13 @@ func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
 			return nil, err
 		}
 	}
-	c := contents{Task: p.Task, Learner: p.Learner, Classes: p.classes, Converged: l.unconverged == 0, Settings: p.settings(l)}
+	c := contents{Task: p.Task, Learner: p.Learner, Classes: p.classes, Converged: l.unconverged == 0, Settings: p.settings(l), Witness: l.witness}
 	switch p.Task {
 	case Classify:
 		p.Penalty = l.penalty
 		c.Curve, err = p.calibrate(ctx, s, rows)
 	case Novelty:
-		c.Curve, err = p.noveltyCurve(ctx, l, rows, all)
+		c.Curve, err = p.noveltyCurve(ctx, s, l, rows, all)
 	default:
 	}
 	if err != nil {
@@ -82,14 +85,14 @@ func (p *problem) settings(l *lesson) map[string]float64 {
 
 // noveltyCurve has no outcomes to learn from. It gives a training item at the
 // usual distance from the boundary a confidence of 0.88.
-func (p *problem) noveltyCurve(ctx context.Context, l *lesson, rows kernel.Rows, all []int) (calibrate.Curve, error) {
-	scores, err := p.score(ctx, l, rows, all)
+func (p *problem) noveltyCurve(ctx context.Context, s *Space, l *lesson, rows kernel.Rows, all []int) (calibrate.Curve, error) {
+	cases, err := s.score(ctx, p, l, rows, all)
 	if err != nil {
 		return calibrate.Curve{}, err
 	}
 	var usual float64
-	for _, s := range scores {
-		usual += math.Abs(s[1]) / float64(len(all))
+	for _, c := range cases {
+		usual += math.Abs(c.Scores[1]) / float64(len(all))
 	}
 	return calibrate.Curve{Gap: 1 / max(usual, 1e-12)}, nil
 }
@@ -125,7 +128,11 @@ func (s *Space) newModel(c contents, h head) *Model {
 			h.Functions[f] = s.repair.Fold(function)
 		}
 	}
-	for _, x := range pick(s.items, h.compact()) {
+	kept := h.compact()
+	if w := &c.Witness; w.Class != nil {
+		w.Class, w.Means = pick(w.Class, kept), pick(w.Means, kept)
+	}
+	for _, x := range pick(s.items, kept) {
 		c.Items = append(c.Items, x.detached())
 	}
 	if s.form.Kind == Precomputed {

@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/mercer/mercer/internal/calibrate"
 	"github.com/mercer/mercer/internal/expr"
 	"github.com/mercer/mercer/internal/metrics"
 )
@@ -178,7 +177,7 @@ func (t *tuner) try(ctx context.Context, s *Space) error {
 			return err
 		}
 		var score float64
-		t.Metric, score = t.problem.judge(t.validator.outputs, s.scorable)
+		t.Metric, score = t.problem.judge(t.validator.cases, s.scorable)
 		t.Trials = append(t.Trials, Trial{s.Kernel(), t.problem.C, score})
 		if t.best == nil || score > t.bestScore {
 			t.best, t.bestScore = s, score
@@ -187,12 +186,12 @@ func (t *tuner) try(ctx context.Context, s *Space) error {
 	return nil
 }
 
-func (p *problem) judge(outputs [][]float64, scorable []bool) (metric string, score float64) {
-	last, positive := make([]float64, len(outputs)), make([]bool, len(outputs))
+func (p *problem) judge(cases []calibrate.Case, scorable []bool) (metric string, score float64) {
+	last, positive := make([]float64, len(cases)), make([]bool, len(cases))
 	right := 0
-	for i, scores := range outputs {
-		last[i], positive[i] = scores[len(scores)-1], p.class[i] == 1
-		if scorable[i] && floats.MaxIdx(scores) == p.class[i] {
+	for i, c := range cases {
+		last[i], positive[i] = c.Scores[len(c.Scores)-1], p.class[i] == 1
+		if scorable[i] && p.outcome(i, c).Right {
 			right++
 		}
 	}
@@ -203,5 +202,5 @@ func (p *problem) judge(outputs [][]float64, scorable []bool) (metric string, sc
 	case 2:
 		return "auc", metrics.NewCurve(last, positive).AUC()
 	}
-	return "accuracy", float64(right) / float64(len(outputs))
+	return "accuracy", float64(right) / float64(len(cases))
 }

@@ -7,114 +7,176 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
-// Curve gives the log odds of being right as Base + Gap x gap + Top x top, where
-// top is the best score and gap its lead. With two classes the top is half the
-// gap, so the term is Side, signed by the winner, in place of Base and Top; and
-// the odds are never below even, since that would favour the other class.
-type Curve struct{ Base, Gap, Top, Side float64 }
+// Clues is the number of figures, beside its scores, that an item may bring.
+const Clues = 3
 
-// Default is the curve that holds until outcomes say otherwise.
-var Default = Curve{Gap: 1.5}
-
-// Outcome is the scores of a held-out item and whether the best was right.
-type Outcome struct {
-	features [4]float64
-	right    bool
-	Weight   float64
+// Case is what is known of one item.
+type Case struct {
+	Scores []float64
+	// Clues count only with more than two classes.
+	Clues [Clues]float64
 }
 
-// NewOutcome records an item of weight 1.
-func NewOutcome(scores []float64, right bool) Outcome { return Outcome{features(scores), right, 1} }
+// Outcome is a held-out item, and whether its best class was right.
+type Outcome struct {
+	Case
+	Right  bool
+	Weight float64
+}
 
-func features(scores []float64) [4]float64 {
-	best, second := floats.MaxIdx(scores), math.Inf(-1)
-	for c, score := range scores {
-		if c != best {
+// Curve gives the log odds of being right as Base + Gap x gap + Top x top, plus
+// the weighted clues, where top is the best score and gap its lead. With two
+// classes they are Gap x gap + Side, signed by the winner, and never below
+// even, since that would favour the other class. It is saved in model files.
+type Curve struct {
+	Base, Gap, Top, Side float64
+	Clues                [Clues]Clue
+}
+
+// Clue weighs a figure, after standardising it and holding it to the range seen.
+type Clue struct{ Weight, Mean, Scale, Low, High float64 }
+
+// Places in a vector of features or weights; the clues follow.
+const (
+	base = iota
+	gap
+	top
+	side
+	firstClue
+	size = firstClue + Clues
+)
+
+type vector = [size]float64
+
+// prior is the curve that holds until outcomes say otherwise, and pull draws each
+// weight towards it. That matters only with few outcomes, or no wrong one.
+var (
+	prior = vector{gap: 1.5}
+	pull  = vector{0.1, 0.1, 0.1, 1, 4, 4, 4}
+)
+
+func (c Curve) features(x Case) vector {
+	best, second := floats.MaxIdx(x.Scores), math.Inf(-1)
+	for class, score := range x.Scores {
+		if class != best {
 			second = max(second, score)
 		}
 	}
-	if len(scores) == 2 {
-		return [4]float64{0, scores[best] - second, 0, float64(2*best - 1)}
+	f := vector{gap: x.Scores[best] - second}
+	if len(x.Scores) == 2 {
+		f[side] = float64(2*best - 1)
+		return f
 	}
-	return [4]float64{1, scores[best] - second, scores[best], 0}
+	f[base], f[top] = 1, x.Scores[best]
+	for i, clue := range c.Clues {
+		f[firstClue+i] = (min(max(x.Clues[i], clue.Low), clue.High) - clue.Mean) * clue.Scale
+	}
+	return f
 }
 
-func (c Curve) weights() []float64 { return []float64{c.Base, c.Gap, c.Top, c.Side} }
+func dot(a, b *vector) (sum float64) {
+	for i, v := range a {
+		sum += v * b[i]
+	}
+	return sum
+}
 
 func logistic(odds float64) float64 { return 1 / (1 + math.Exp(-odds)) }
 
 // Confidence returns the probability that the class with the best score is right.
-func (c Curve) Confidence(scores []float64) float64 {
-	f := features(scores)
-	odds := floats.Dot(c.weights(), f[:])
-	if len(scores) == 2 {
-		odds = max(odds, 0)
+func (c Curve) Confidence(x Case) float64 {
+	w, f := vector{c.Base, c.Gap, c.Top, c.Side}, c.features(x)
+	for i, clue := range c.Clues {
+		w[firstClue+i] = clue.Weight
 	}
-	return logistic(odds)
+	if len(x.Scores) == 2 {
+		return logistic(max(0, dot(&w, &f)))
+	}
+	return logistic(dot(&w, &f))
 }
 
 // Fit returns the most probable curve along which confidence never falls as the
 // top score or its lead grows.
-func Fit(outcomes []Outcome) Curve {
-	const gap, top = 1, 2
-	var fixed [4]bool
-	for {
-		w := newton(outcomes, fixed)
-		switch {
-		case w[top] < 0:
-			fixed[top] = true
-		case w[gap] < 0:
-			fixed[gap] = true
-		default:
-			return Curve{w[0], w[gap], w[top], w[3]}
+func Fit(outcomes []Outcome) (c Curve) {
+	values := make([]float64, len(outcomes))
+	for i := 0; i < Clues && len(outcomes) > 1; i++ {
+		for o, outcome := range outcomes {
+			values[o] = outcome.Clues[i]
+		}
+		if low, high := floats.Min(values), floats.Max(values); high-low > 1e-9*(math.Abs(low)+math.Abs(high)) {
+			mean, deviation := stat.MeanStdDev(values, nil)
+			c.Clues[i] = Clue{Mean: mean, Scale: 1 / deviation, Low: low, High: high}
 		}
 	}
+	r := regression{outcomes: outcomes}
+	for _, o := range outcomes {
+		r.features = append(r.features, c.features(o.Case))
+	}
+	w := r.solve()
+	for w[top] < 0 || w[gap] < 0 {
+		r.fixed[top], r.fixed[gap] = r.fixed[top] || w[top] < 0, r.fixed[gap] || w[top] >= 0
+		w = r.solve()
+	}
+	c.Base, c.Gap, c.Top, c.Side = w[base], w[gap], w[top], w[side]
+	for i := range c.Clues {
+		c.Clues[i].Weight = w[firstClue+i]
+	}
+	return c
 }
 
-// pull draws each weight towards Default, which matters only with few outcomes
-// or with no wrong one.
-var pull = [4]float64{0.1, 0.1, 0.1, 1}
+type regression struct {
+	outcomes []Outcome
+	features []vector
+	// fixed weights are held at zero.
+	fixed [size]bool
+}
 
-// newton minimises the loss with the fixed weights held at zero.
-func newton(outcomes []Outcome, fixed [4]bool) []float64 {
-	w, prior := make([]float64, 4), Default.weights()
+// solve minimises the loss by Newton's method.
+func (r *regression) solve() (w vector) {
 	for range 100 {
-		gradient, hessian := make([]float64, 4), mat.NewDense(4, 4, nil)
-		for a := range w {
-			hessian.Set(a, a, pull[a])
-			if fixed[a] {
-				continue
-			}
-			gradient[a] = pull[a] * (w[a] - prior[a])
-			for _, o := range outcomes {
-				p, target := logistic(floats.Dot(w, o.features[:])), 0.0
-				if o.right {
-					target = 1
-				}
-				gradient[a] += o.Weight * (p - target) * o.features[a]
-				for b, f := range o.features {
-					if !fixed[b] {
-						hessian.RawRowView(a)[b] += o.Weight * p * (1 - p) * o.features[a] * f
-					}
-				}
-			}
-		}
-		var step mat.VecDense
-		if step.SolveVec(hessian, mat.NewVecDense(4, gradient)) != nil {
+		gradient, hessian := r.derivatives(&w)
+		var step vector
+		if mat.NewVecDense(size, step[:]).SolveVec(hessian, gradient) != nil || !(dot(&step, &step) > 1e-20) {
 			break
 		}
-		// Newton's step can overshoot where the curve is flat, so its effect on
-		// the odds of a typical item is capped.
-		var effect, total float64
-		for _, o := range outcomes {
-			effect, total = effect+math.Abs(floats.Dot(step.RawVector().Data, o.features[:])), total+1
+		// A step can overshoot where the curve is flat, so its effect on the odds
+		// of a typical item is capped.
+		var effect float64
+		for _, f := range r.features {
+			effect += math.Abs(dot(&step, &f)) / float64(len(r.features))
 		}
-		if size := step.Norm(2); !(size > 1e-10) || math.IsInf(effect, 0) {
-			break
-		}
-		floats.AddScaled(w, -1/max(1, effect/max(1, total)), step.RawVector().Data)
+		floats.AddScaled(w[:], -1/max(1, effect), step[:])
 	}
 	return w
+}
+
+func (r *regression) derivatives(w *vector) (*mat.VecDense, *mat.Dense) {
+	gradient, hessian := make([]float64, size), mat.NewDense(size, size, nil)
+	for o, f := range r.features {
+		p := logistic(dot(w, &f))
+		miss := p
+		if r.outcomes[o].Right {
+			miss--
+		}
+		for a, isFixed := range r.fixed {
+			if isFixed {
+				f[a] = 0
+			}
+		}
+		for a, v := range f {
+			gradient[a] += r.outcomes[o].Weight * miss * v
+			for b, u := range f {
+				hessian.RawRowView(a)[b] += r.outcomes[o].Weight * p * (1 - p) * v * u
+			}
+		}
+	}
+	for a, isFixed := range r.fixed {
+		if hessian.RawRowView(a)[a] += pull[a]; !isFixed {
+			gradient[a] += pull[a] * (w[a] - prior[a])
+		}
+	}
+	return mat.NewVecDense(size, gradient), hessian
 }

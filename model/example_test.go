@@ -1,0 +1,64 @@
+package model_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/biogo/biogo/alphabet"
+	"github.com/biogo/biogo/io/seqio"
+	"github.com/biogo/biogo/io/seqio/fasta"
+	"github.com/biogo/biogo/seq/linear"
+
+	"github.com/mercer/mercer/model"
+)
+
+// readFASTA takes each protein's label from the rest of its header.
+func readFASTA(path string) (data model.Data) {
+	f, err := os.Open(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer f.Close()
+	records := seqio.NewScanner(fasta.NewReader(f, linear.NewSeq("", nil, alphabet.Protein)))
+	for records.Next() {
+		data.Sequences = append(data.Sequences, records.Seq())
+		data.Labels = append(data.Labels, records.Seq().Description())
+	}
+	return data
+}
+
+func Example() {
+	ctx := context.Background()
+	m, err := model.Train(ctx, readFASTA("../testdata/proteins.train.fa"), model.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	predictions, err := m.Predict(ctx, readFASTA("../testdata/proteins.test.fa"), model.PredictOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	last := predictions[len(predictions)-1]
+	fmt.Println(last.ID, last.Label, last.Confidence > 0.95)
+	// Output: HBB_SPECI globin true
+}
+
+func ExampleTune() {
+	grid := model.Grid{Kernels: []string{"spectrum(k=[3,8])"}, C: []float64{10}}
+	tuning, err := model.Tune(context.Background(), readFASTA("../testdata/proteins.train.fa"), grid, model.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(tuning.Model.Info().Kernel, "has the best", tuning.Metric)
+	// Output: spectrum(k=3) has the best accuracy
+}
+
+func ExampleLoad() {
+	m, err := model.Load(context.Background(), "../testdata/models/v1.la.mercer")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(m.Info().Classes)
+	// Output: [Pkinase RRM_1 fn3 globin]
+}
