@@ -133,7 +133,7 @@ func (b *builder) build(n *expr.Node) (term, error) {
 func (b *builder) call(n *expr.Node) (term, error) {
 	entries := catalog()
 	e := entries[slices.IndexFunc(entries, func(e entry) bool { return e.Name == n.Function.Name })]
-	if kind := b.form.Kind; e.takes != "" && e.takes != kind && !(e.takes.numeric() && kind.numeric()) {
+	if kind := b.form.Kind; e.takes != "" && !e.takes.accepts(kind) {
 		return term{}, badOption(fmt.Errorf("%s works on %s, but the data are %s; choose another kernel", e.Name, e.takes.describe(), kind.describe()))
 	}
 	// Fitting a wrapper computes values, which must not meet an unfit item first.

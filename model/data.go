@@ -53,6 +53,8 @@ const (
 
 func (k Kind) numeric() bool { return k == Series || k == Vectors }
 
+func (k Kind) accepts(other Kind) bool { return k == other || (k.numeric() && other.numeric()) }
+
 // ItemError is a problem with one item of a [Data].
 type ItemError struct {
 	// Index counts from 0, over all batches of a stream.

@@ -56,7 +56,7 @@ func (in *intake) read(d Data) ([]*item, error) {
 	if err != nil {
 		return nil, err
 	}
-	if kind != in.Kind && !(kind.numeric() && in.Kind.numeric()) {
+	if !in.Kind.accepts(kind) {
 		return nil, fmt.Errorf("the model takes %s, not %s", in.Kind.describe(), kind.describe())
 	}
 	if in.ids == nil {

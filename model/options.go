@@ -170,7 +170,7 @@ func (o Options) validate() error {
 	case !svm && o.Task == Novelty:
 		err = errors.New("novelty detection needs the svm learner")
 	case !svm && (o.C != 0 || o.Epsilon != nil || o.Balanced || len(o.ClassWeights) > 0):
-		err = errors.New("C, epsilon and class weights belong to the svm learner")
+		err = errors.New("only the svm learner has C, epsilon and class weights")
 	case o.Learner != Ridge && o.Penalty != 0:
 		err = errors.New("a penalty belongs to the ridge learner")
 	case o.Learner != KNN && o.Neighbors != 0:

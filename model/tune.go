@@ -151,7 +151,7 @@ func (t *tuner) settleC() error {
 	p := t.problem
 	switch {
 	case p.Learner != SVM && len(t.grid.C) > 0:
-		return errors.New("C belongs to the svm learner")
+		return errors.New("only the svm learner has C")
 	case p.Learner != SVM:
 		t.grid.C = []float64{0}
 		return nil
@@ -165,7 +165,7 @@ func (t *tuner) settleC() error {
 	}
 	t.grid.C = slices.Compact(slices.Sorted(slices.Values(t.grid.C)))
 	if c := t.grid.C[0]; !(c > 0) {
-		return fmt.Errorf("C must be positive, not %v", c)
+		return fmt.Errorf("each C must be positive, not %v", c)
 	}
 	return notNegative("C", t.grid.C[len(t.grid.C)-1])
 }

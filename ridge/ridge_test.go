@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log"
-	"math"
 	"slices"
 	"testing"
 
@@ -49,7 +48,7 @@ func TestLeaveOneOutEqualsRefitting(t *testing.T) {
 		for p, penalty := range penalties {
 			for i, x := range points {
 				guess := naive(k, slices.Delete(slices.Clone(points), i, i+1), slices.Delete(slices.Clone(values), i, i+1), penalty, x)
-				errs[p] += math.Pow(values[i]-guess, 2) / float64(n)
+				errs[p] += (values[i] - guess) * (values[i] - guess) / float64(n)
 			}
 		}
 		best := floats.MinIdx(errs)

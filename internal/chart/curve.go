@@ -50,5 +50,6 @@ func (c Curve) SVG() (string, error) {
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return "", err
 	}
-	return svg.String()[strings.Index(svg.String(), "<svg"):], nil
+	_, element, _ := strings.Cut(svg.String(), "<svg")
+	return "<svg" + element, nil
 }

@@ -93,9 +93,9 @@ func (j *job) withMatrix(d dataset, columns []string) (dataset, error) {
 
 // asVectors returns the rows of a table as plain vectors, unless they look like
 // series: of unequal lengths, or long, with columns that resemble their
-// neighbours more than they do distant ones.
+// neighbours more than they do distant ones, or very long and resembling them much.
 func (d dataset) asVectors() *mat.Dense {
-	const minSeries, maxSample, margin = 16, 200, 0.05
+	const minSeries, veryLong, maxSample, margin = 16, 100, 200, 0.05
 	if slices.ContainsFunc(d.records, func(r record) bool { return r.format != records.Table || len(r.Channels[0]) != d.Series[0].Len() }) {
 		return nil
 	}
@@ -116,7 +116,8 @@ func (d dataset) asVectors() *mat.Dense {
 		}
 		return sum
 	}
-	if likeness(1) > (likeness(width/2)+likeness(width/3)+likeness(width/5))/3+margin {
+	near, far := max(likeness(1), likeness(2)), (likeness(width/2)+likeness(width/3)+likeness(width/5))/3
+	if near > far+margin || (width >= veryLong && near > 0.5) {
 		return nil
 	}
 	return vectors
