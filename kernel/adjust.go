@@ -68,8 +68,13 @@ func (a adjusted[T]) Prepare(ctx context.Context, columns []T, opts Options) (Co
 		if err := inner.Fill(ctx, dst, rows, first); err != nil {
 			return err
 		}
+		at := partOf(columns, rows)
 		for i, x := range rows {
-			a.apply(dst.RawRowView(i), a.f(x), fz[first:])
+			if at >= 0 {
+				a.apply(dst.RawRowView(i), fz[at+i], fz[first:])
+			} else {
+				a.apply(dst.RawRowView(i), a.f(x), fz[first:])
+			}
 		}
 		return nil
 	}), nil

@@ -8,7 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/internal/parallel"
+	"github.com/mercer/mercer/internal/simd"
 )
 
 const (
@@ -45,7 +47,7 @@ func Gram[T any](ctx context.Context, k Kernel[T], items []T, opts Options) (*ma
 	if err != nil {
 		return nil, err
 	}
-	gram := mat.NewDense(n, n, nil)
+	gram := bigmem.Matrix(n, n)
 	height := blockHeight(n/2, opts.Threads)
 	var tiles []tile
 	// The longest rows go first, so that threads finish together.
@@ -68,7 +70,7 @@ func Cross[T any](ctx context.Context, k Kernel[T], rows, columns []T, opts Opti
 	if err != nil {
 		return nil, err
 	}
-	cross := mat.NewDense(len(rows), len(columns), nil)
+	cross := bigmem.Matrix(len(rows), len(columns))
 	if err := Fill(ctx, prepared, cross, rows, opts); err != nil {
 		return nil, err
 	}
@@ -150,6 +152,10 @@ func fillTiles[T any](ctx context.Context, columns Columns[T], dst *mat.Dense, r
 }
 
 func checkFinite(values []float64, row, first int) error {
+	// A sum of squares is finite unless some value is not, or is huge.
+	if simd.Dot(values, values) <= math.MaxFloat64 {
+		return nil
+	}
 	for j, v := range values {
 		if !(math.Abs(v) <= math.MaxFloat64) {
 			return &ValueError{Row: row, Column: first + j, Value: v}

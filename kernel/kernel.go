@@ -22,7 +22,8 @@ func (f Func[T]) Eval(x, z T) float64 { return f(x, z) }
 // Preparer is a kernel that is faster in bulk than pair by pair.
 type Preparer[T any] interface {
 	Kernel[T]
-	// Prepare does the work that depends only on the columns of a matrix.
+	// Prepare does the work that depends only on the columns of a matrix, which
+	// must not change while the result is in use.
 	Prepare(ctx context.Context, columns []T, opts Options) (Columns[T], error)
 }
 
@@ -74,4 +75,13 @@ type fillFunc[T any] func(ctx context.Context, dst *mat.Dense, rows []T, first i
 
 func (f fillFunc[T]) Fill(ctx context.Context, dst *mat.Dense, rows []T, first int) error {
 	return f(ctx, dst, rows, first)
+}
+
+// partOf returns where rows lie within columns, if they are the same memory, or
+// else -1. In a Gram matrix they are, and what is known of a column serves its row.
+func partOf[T any](columns, rows []T) int {
+	if at := cap(columns) - cap(rows); len(rows) > 0 && at >= 0 && at+len(rows) <= len(columns) && &columns[at] == &rows[0] {
+		return at
+	}
+	return -1
 }

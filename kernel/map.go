@@ -31,6 +31,9 @@ func (m mapped[T, U]) Prepare(ctx context.Context, columns []T, opts Options) (C
 		return nil, err
 	}
 	return fillFunc[T](func(ctx context.Context, dst *mat.Dense, rows []T, first int) error {
+		if at := partOf(columns, rows); at >= 0 {
+			return inner.Fill(ctx, dst, images[at:at+len(rows)], first)
+		}
 		images, err := m.images(ctx, rows, 1)
 		if err != nil {
 			return err

@@ -43,6 +43,7 @@ type Prediction struct {
 type PredictOptions struct {
 	// MinConfidence is the least confidence at which an item gets a class.
 	MinConfidence float64
+	Fast          bool
 	// Nearest asks for [Prediction.Nearest].
 	Nearest bool
 

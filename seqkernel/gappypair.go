@@ -22,7 +22,7 @@ func GappyPair(a alphabet.Alphabet, k, gap int) (kernel.Kernel[seq.Sequence], er
 	if err != nil {
 		return nil, fmt.Errorf("gappypair: %w", err)
 	}
-	g := gappyPair{k: k, gap: gap, width: bits.Len(uint(letters.size - 1))}
+	g := gappyPair{k: k, gap: gap, size: letters.size, width: bits.Len(uint(letters.size - 1))}
 	if k < 1 || k > 32/g.width {
 		return nil, fmt.Errorf("gappypair: k must be 1 to %d for this alphabet, not %d", 32/g.width, k)
 	}
@@ -33,7 +33,7 @@ func GappyPair(a alphabet.Alphabet, k, gap int) (kernel.Kernel[seq.Sequence], er
 	return coded{letters, g, 1 << 28}, nil
 }
 
-type gappyPair struct{ k, gap, width int }
+type gappyPair struct{ k, gap, size, width int }
 
 // each visits the pairs at one distance, with the place where each starts.
 func (g gappyPair) each(codes []byte, gap int, visit func(start int, word uint64)) {
@@ -49,7 +49,7 @@ func (g gappyPair) each(codes []byte, gap int, visit func(start int, word uint64
 		}
 		kmer = (kmer<<g.width | uint64(code)) & (1<<(g.k*g.width) - 1)
 		if recent[byte(p)] = kmer; run >= span {
-			visit(p+1-span, recent[byte(p-g.k-gap)]<<32|kmer)
+			visit(p+1-span, recent[byte(p-g.k-gap)]<<(g.k*g.width)|kmer)
 		}
 	}
 }
@@ -57,6 +57,7 @@ func (g gappyPair) each(codes []byte, gap int, visit func(start int, word uint64
 func (g gappyPair) vocabularies() []vocabulary {
 	all := make([]vocabulary, g.gap+1)
 	for gap := range all {
+		all[gap].size, all[gap].width = g.size, g.width
 		all[gap].masks = []mask{{keep: math.MaxUint64, letters: 2 * g.k, weight: 1}}
 		all[gap].spell = func(codes []byte) []uint64 {
 			words := make([]uint64, 0, len(codes))

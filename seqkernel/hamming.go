@@ -30,7 +30,8 @@ const (
 // Rough costs in processor cycles. They choose a route and never change a value.
 const (
 	cyclesPerLookUp       = 100
-	cyclesPerPosting      = 2
+	cyclesPerPosting      = 3
+	cyclesPerBitRow       = 15
 	cyclesPerScalarWindow = 2.5
 	cyclesPerVectorWindow = 2.7
 )
@@ -65,7 +66,7 @@ func newHamming(letters *coder, k int, weights []uint64, bothStrands bool) coded
 	h := &hamming{k: k, size: letters.size, width: bits.Len(uint(letters.size - 1)), weights: weights, bothStrands: bothStrands}
 	if width := h.width; width*k <= 64 {
 		if masks := h.masks(width); masks != nil {
-			h.words = &vocabulary{masks: masks, spell: func(codes []byte) []uint64 { return pack(codes, k, width) }}
+			h.words = &vocabulary{masks: masks, size: h.size, width: width, spell: func(codes []byte) []uint64 { return pack(codes, k, width) }}
 		}
 	}
 	return coded{letters, h, maxCountedLength}
@@ -114,14 +115,22 @@ func (h *hamming) choose(columns [][]byte) route {
 	if simd.AVX2 && len(h.weights) <= 16 {
 		costs[byLanes] = max(longest(columns), letters/simd.HammingLanes) * cyclesPerVectorWindow * float64(len(h.planes()))
 	}
-	if h.words != nil {
+	if h.words != nil && len(columns) > 0 {
 		var cycles, bytes float64
 		for _, m := range h.words.masks {
 			// Real sequences are skewed, as if they had fewer letters.
 			words := math.Pow(0.85*float64(min(h.size, 20)), float64(m.letters))
-			cycles += cyclesPerLookUp + cyclesPerPosting*min(float64(len(columns)), letters/words)
-			possible := math.Pow(float64(h.size), float64(m.letters))
-			bytes += bytesPerPosting*min(letters, possible*float64(len(columns))) + bytesPerWord*min(letters, possible)
+			// present counts the columns that hold a word, and repeated those that hold it twice.
+			n := float64(len(columns))
+			present := n * -math.Expm1(-letters/words/n)
+			if h.words.dense(m, letters, len(columns)) {
+				repeated := present - letters/words*math.Exp(-letters/words/n)
+				cycles += cyclesPerLookUp/2 + n/simd.BitColumns*cyclesPerBitRow + cyclesPerPosting*repeated
+				bytes += h.words.possible(m)*(n+simd.BitColumns)/8 + bytesPerPosting*repeated*words
+			} else {
+				cycles += cyclesPerLookUp + cyclesPerPosting*present
+				bytes += bytesPerPosting * present * words
+			}
 		}
 		// A few masks take memory in proportion to the input itself.
 		if bytes <= max(maxIndexBytes, 256*letters) {

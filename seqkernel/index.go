@@ -1,20 +1,17 @@
 package seqkernel
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/internal/parallel"
 )
 
-// Memory that an index takes, for choosing a route.
+// Memory that an index takes for a word of a column, for choosing a route.
 const (
-	bytesPerPosting = 8
-	bytesPerWord    = 48
+	bytesPerPosting = 24
 )
 
 // vocabulary is one way to read a sequence as words. Under each of its masks,
@@ -22,6 +19,8 @@ const (
 type vocabulary struct {
 	spell func(codes []byte) []uint64
 	masks []mask
+	// A letter is one of size, in width bits.
+	size, width int
 }
 
 type mask struct {
@@ -48,89 +47,58 @@ func pack(codes []byte, k, width int) []uint64 {
 	return words
 }
 
-// posting says how often a word occurs in a column. Counting repeats once keeps
-// low-complexity sequences as cheap as any other.
-type posting struct{ column, count uint32 }
-
-// postings lists the columns that hold each word, under one mask.
-type postings struct {
-	mask
-	words wordTable
-	start []int // by word number; one more ends the last list
-	lists []posting
-}
-
-func newPostings(m mask, columns [][]uint64) *postings {
-	p := &postings{mask: m}
-	total := 0
-	for _, words := range columns {
-		total += len(words)
-	}
-	type tally struct{ column, lists uint32 }
-	var tallies []tally
-	numbers := make([]uint32, 0, total)
-	for j, words := range columns {
-		for _, word := range words {
-			number := p.words.add(word & m.keep)
-			numbers = append(numbers, number)
-			if int(number) == len(tallies) {
-				tallies = append(tallies, tally{uint32(j), 1})
-			} else if t := &tallies[number]; t.column != uint32(j) {
-				t.column, t.lists = uint32(j), t.lists+1
-			}
-		}
-	}
-	p.start = make([]int, len(tallies)+1)
-	for number, t := range tallies {
-		p.start[number+1] = p.start[number] + int(t.lists)
-	}
-	p.lists = make([]posting, p.start[len(tallies)])
-	clear(tallies)
-	for j, words := range columns {
-		for _, number := range numbers[:len(words)] {
-			t := &tallies[number]
-			if t.lists == 0 || t.column != uint32(j) {
-				t.column, t.lists = uint32(j), t.lists+1
-			}
-			last := &p.lists[p.start[number]+int(t.lists)-1]
-			last.column, last.count = uint32(j), last.count+1
-		}
-		numbers = numbers[len(words):]
-	}
-	return p
-}
-
-// from returns the postings of a word for the columns from first on.
-func (p *postings) from(number uint32, first int) []posting {
-	list := p.lists[p.start[number]:p.start[number+1]]
-	if first == 0 {
-		return list
-	}
-	at, _ := slices.BinarySearchFunc(list, first, func(e posting, j int) int { return cmp.Compare(int(e.column), j) })
-	return list[at:]
-}
-
 // index finds the columns that share a masked word with a row. Its cost is the
-// number of such pairs, not the product of the lengths.
-type index struct {
-	vocabularies []vocabulary
-	postings     [][]*postings // by vocabulary and mask
+// number of such pairs, or a bit for each column where words are common.
+type index struct{ parts []indexPart }
+
+// indexPart serves one vocabulary.
+type indexPart struct {
+	vocabulary
+	// lists has an element for each mask. Under those in bits, it holds only
+	// the occurrences of a word in a column after the first.
+	lists []postings
+	bits  []*bitIndex
 }
 
 func newIndex(ctx context.Context, vocabularies []vocabulary, columns [][]byte, threads int) (*index, error) {
-	x := &index{vocabularies, make([][]*postings, len(vocabularies))}
-	for v, vocabulary := range vocabularies {
-		words := vocabulary.spellAll(columns)
-		x.postings[v] = make([]*postings, len(vocabulary.masks))
-		err := parallel.For(ctx, threads, len(vocabulary.masks), func(m int) error {
-			x.postings[v][m] = newPostings(vocabulary.masks[m], words)
+	x := &index{}
+	for _, v := range vocabularies {
+		words := v.spellAll(columns)
+		part := indexPart{vocabulary: v, lists: make([]postings, len(v.masks))}
+		inBits := part.chooseDense(words)
+		err := parallel.For(ctx, threads, len(v.masks), func(m int) error {
+			part.lists[m] = newPostings(v.masks[m].keep, words, inBits[m])
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
+		x.parts = append(x.parts, part)
 	}
 	return x, nil
+}
+
+// chooseDense makes room for the masks that are better served by bits, and returns
+// for each of them the function that records an occurrence and says if it is the first.
+func (p *indexPart) chooseDense(columns [][]uint64) []func(column int, word uint64) bool {
+	var words float64
+	for _, z := range columns {
+		words += float64(len(z))
+	}
+	marks := make([]func(int, uint64) bool, len(p.masks))
+	for m, mask := range p.masks {
+		if !p.dense(mask, words, len(columns)) {
+			continue
+		}
+		if last := len(p.bits) - 1; last < 0 || p.bits[last].weight != mask.weight {
+			p.bits = append(p.bits, &bitIndex{weight: mask.weight, rows: 1})
+		}
+		marks[m] = p.bits[len(p.bits)-1].add(p.vocabulary, mask)
+	}
+	for _, b := range p.bits {
+		b.allocate(len(columns))
+	}
+	return marks
 }
 
 func (v vocabulary) spellAll(seqs [][]byte) [][]uint64 {
@@ -141,22 +109,17 @@ func (v vocabulary) spellAll(seqs [][]byte) [][]uint64 {
 	return words
 }
 
-// fill takes one mask at a time through all rows, to keep its lists in cache.
-// Until the end, dst holds the bits of integer sums.
+// fill keeps the bits of integer sums in dst until a row is complete.
 func (x *index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 	dst.Zero()
-	var found wordCounter
-	for v, vocabulary := range x.vocabularies {
-		words := vocabulary.spellAll(rows)
-		for _, p := range x.postings[v] {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			for i := range rows {
-				sums := dst.RawRowView(i)
-				for _, w := range found.count(&p.words, words[i], p.keep) {
-					accumulate(sums, p.from(w.number, first), uint32(first), p.weight*uint64(w.count))
-				}
+	for _, part := range x.parts {
+		words := part.spellAll(rows)
+		for _, b := range part.bits {
+			b.accumulate(ctx, dst, words, first)
+		}
+		for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
+			for m, mask := range part.masks {
+				part.lists[m].accumulate(dst.RawRowView(i), words[i], mask, uint32(first))
 			}
 		}
 	}
@@ -166,15 +129,8 @@ func (x *index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first i
 			sums[j] = float64(math.Float64bits(sum))
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
-func accumulate(sums []float64, list []posting, first uint32, weight uint64) {
-	for _, e := range list {
-		j := uint(e.column - first)
-		if j >= uint(len(sums)) {
-			return
-		}
-		sums[j] = math.Float64frombits(math.Float64bits(sums[j]) + weight*uint64(e.count))
-	}
-}
+// addTo adds to an integer that is kept in the bits of a float.
+func addTo(sum *float64, n uint64) { *sum = math.Float64frombits(math.Float64bits(*sum) + n) }

@@ -139,3 +139,18 @@ func TestRepeatsAreCountedOnce(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
+
+func TestCommonWordsInManyColumns(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 6))
+	rows, columns := []string{randomString(r, "AAAAAAAC", 4500), randomString(r, "ACGTN", 50)}, make([]string, 1700)
+	for j := range columns {
+		columns[j] = randomString(r, "AAACGT", 4+j%9)
+	}
+	k := testkit.Value(Gapped(alphabet.DNA, 4, 3, false))
+	h := k.(coded).method.(*hamming)
+	if !h.words.dense(h.words.masks[0], 8000, len(columns)) {
+		t.Fatal("the example does not reach the bit index")
+	}
+	h.route = byIndex
+	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(bases, 4, 3, false)), 0)
+}

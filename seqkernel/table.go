@@ -3,7 +3,6 @@ package seqkernel
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/biogo/biogo/seq"
@@ -36,7 +35,7 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 	t, err := &Table{letters: c.coder}, errors.ErrUnsupported
 	switch m := c.method.(type) {
 	case gappyPair:
-		t.add, err = maskedTable(ctx, m.vocabularies(), c.size, c.encodeAll(others), weights, opts.Threads)
+		t.add, err = maskedTable(ctx, m.vocabularies(), c.encodeAll(others), weights, opts.Threads)
 	case *hamming:
 		if m.words == nil {
 			break
@@ -45,7 +44,7 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= 22 && len(weights)<<bits <= maxTableValues {
 			t.add, err = m.fullTable(ctx, columns, weights, opts.Threads)
 		} else {
-			t.add, err = maskedTable(ctx, []vocabulary{*m.words}, c.size, columns, weights, opts.Threads)
+			t.add, err = maskedTable(ctx, []vocabulary{*m.words}, columns, weights, opts.Threads)
 		}
 	}
 	if err != nil {
@@ -58,7 +57,7 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 func (t *Table) Add(sums []float64, x seq.Sequence) { t.add(sums, t.letters.encode(x)) }
 
 // maskedTable keeps the weights of the words that occur, under each mask.
-func maskedTable(ctx context.Context, vocabularies []vocabulary, size int, others [][]byte, weights [][]float64, threads int) (func([]float64, []byte), error) {
+func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte, weights [][]float64, threads int) (func([]float64, []byte), error) {
 	type part struct {
 		words  wordTable
 		values []float64 // for each word, one for each sum
@@ -70,7 +69,7 @@ func maskedTable(ctx context.Context, vocabularies []vocabulary, size int, other
 	outputs := len(weights)
 	for _, v := range vocabularies {
 		for _, m := range v.masks {
-			values += min(letters, math.Pow(float64(size), float64(m.letters))) * float64(outputs+bytesPerWord/8)
+			values += min(letters, v.possible(m)) * float64(outputs+bytesPerWord/8)
 		}
 	}
 	if values > maxTableValues {

@@ -46,10 +46,8 @@ func solve(ctx context.Context, gram kernel.Rows, variables []variable, opts Opt
 	s := solver{gram: gram, variables: slices.DeleteFunc(variables, func(v variable) bool { return v.low == v.high })}
 	tolerance := cmp.Or(opts.Tolerance, 1e-3)
 	limit := cmp.Or(opts.MaxIterations, max(10_000_000, 100*len(variables)))
-	// A first round to a coarse tolerance lets wrongly shrunk variables back in
-	// before the others have been polished without them.
-	goal := 10 * tolerance
-	for iterations := 0; ; goal = tolerance {
+	// A round ends when the active variables are optimal; then all are checked.
+	for iterations := 0; ; {
 		if err := s.activateAll(ctx); err != nil {
 			return Machine{}, err
 		}
@@ -57,7 +55,7 @@ func solve(ctx context.Context, gram kernel.Rows, variables []variable, opts Opt
 		if converged := extremes.Gap() < tolerance; converged || iterations >= limit {
 			return s.machine(extremes, iterations, converged)
 		}
-		done, err := s.optimise(ctx, goal, limit-iterations)
+		done, err := s.optimise(ctx, tolerance, limit-iterations)
 		if err != nil {
 			return Machine{}, err
 		}
@@ -92,7 +90,7 @@ func (s *solver) optimise(ctx context.Context, tolerance float64, limit int) (in
 // gains most with it.
 func (s *solver) step(ctx context.Context, e simd.Extremes) (simd.Extremes, error) {
 	p, i := &s.pool, e.Top
-	rowI, err := s.gram.Row(ctx, p.Item[i])
+	rowI, err := s.row(ctx, p.Item[i])
 	if err != nil {
 		return e, err
 	}
@@ -100,7 +98,7 @@ func (s *solver) step(ctx context.Context, e simd.Extremes) (simd.Extremes, erro
 	if j < 0 {
 		return e, errOverflow
 	}
-	rowJ, err := s.gram.Row(ctx, p.Item[j])
+	rowJ, err := s.row(ctx, p.Item[j])
 	if err != nil {
 		return e, err
 	}
@@ -119,6 +117,15 @@ func (s *solver) step(ctx context.Context, e simd.Extremes) (simd.Extremes, erro
 	p.Allow(i, up.value < up.high, up.value > up.low)
 	p.Allow(j, down.value < down.high, down.value > down.low)
 	return p.Step(step, rowJ), nil
+}
+
+// row checks a row's length, which the vector passes take on trust.
+func (s *solver) row(ctx context.Context, item int) ([]float64, error) {
+	row, err := s.gram.Row(ctx, item)
+	if err == nil && len(row) != len(s.gram.Diagonal()) {
+		err = errors.New("svm: a row is not as long as the diagonal")
+	}
+	return row, err
 }
 
 var errOverflow = errors.New("svm: the kernel values times C overflow; normalise the kernel or lower C")
@@ -147,7 +154,7 @@ func (s *solver) activateAll(ctx context.Context) error {
 		if v.value == 0 {
 			continue
 		}
-		row, err := s.gram.Row(ctx, v.item)
+		row, err := s.row(ctx, v.item)
 		if err != nil {
 			return err
 		}

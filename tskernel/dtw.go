@@ -14,7 +14,7 @@ import (
 // of the least sum of squared distances between aligned points. band is a
 // radius or [NoBand].
 func DTW(band int) (kernel.Kernel[Series], error) {
-	return newElastic("dtw", elastic{band, warp, func() laneRows { return &warpRows{} }})
+	return newElastic("dtw", elastic{band, warp, func() []laneRows { return []laneRows{&warpRows{}} }})
 }
 
 func warp(ctx context.Context, x, z Series, band int) float64 {
@@ -42,16 +42,18 @@ func warp(ctx context.Context, x, z Series, band int) float64 {
 // warpRows has the layout of warp's state.
 type warpRows struct{ state []simd.Column }
 
+func (*warpRows) holds(_, _ outline) bool { return true }
+
 func (w *warpRows) reset(columns int) {
 	w.state = lanes.Filled(w.state, columns+1, everyLane(math.Inf(1)))
 	w.state[0] = simd.Column{}
 }
 
-func (w *warpRows) advance(row, first int, costs []simd.Column) {
+func (w *warpRows) advance(row, first int, costs *simd.Costs) {
 	simd.WarpRow(w.state[first+1:], costs, &w.state[first])
 	if row == 0 {
 		w.state[0] = everyLane(math.Inf(1))
 	}
 }
 
-func (w *warpRows) result(lane, column int) float64 { return math.Sqrt(w.state[column+1][lane]) }
+func (w *warpRows) result(lane, _, columns int) float64 { return math.Sqrt(w.state[columns][lane]) }

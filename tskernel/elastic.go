@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/mercer/mercer/internal/lanes"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
 )
@@ -22,16 +21,9 @@ type elastic struct {
 	band int
 	// pair is the portable form. It may stop early when ctx ends.
 	pair func(ctx context.Context, x, z Series, band int) float64
-	// newRows, if set, starts the vector form.
-	newRows func() laneRows
-}
-
-// laneRows is the state of a dynamic programme against one series in each lane.
-type laneRows interface {
-	reset(columns int)
-	// advance computes the given row from column first, and may overwrite costs.
-	advance(row, first int, costs []simd.Column)
-	result(lane, column int) float64
+	// newRows, if set, starts the vector forms, each for the pairs that the one
+	// before could not hold.
+	newRows func() []laneRows
 }
 
 func newElastic(name string, e elastic) (kernel.Kernel[Series], error) {
@@ -109,84 +101,3 @@ func (c elasticColumns) Fill(ctx context.Context, dst *mat.Dense, rows []Series,
 	}
 	return ctx.Err()
 }
-
-func (e elastic) fillLanes(ctx context.Context, dst *mat.Dense, rows, columns []Series) {
-	firstChannels := make([][]float64, len(columns))
-	for j, z := range columns {
-		firstChannels[j] = z[0]
-	}
-	g := laneGroup{channels: make([][]simd.Column, len(columns[0])), state: e.newRows()}
-	for group := range lanes.Groups(firstChannels, simd.SeriesLanes, 1) {
-		g.load(columns, group)
-		for i, x := range rows {
-			if !g.align(ctx, x, e.band) {
-				return
-			}
-			for lane, j := range group {
-				dst.Set(i, j, g.state.result(lane, g.lengths[lane]-1))
-			}
-		}
-	}
-}
-
-// laneGroup is some series laid out in lanes, the longest first.
-type laneGroup struct {
-	lengths  []int
-	channels [][]simd.Column
-	costs    []simd.Column
-	state    laneRows
-}
-
-func (g *laneGroup) load(columns []Series, group []int) {
-	g.lengths = g.lengths[:0]
-	for _, j := range group {
-		g.lengths = append(g.lengths, columns[j].Len())
-	}
-	for c := range g.channels {
-		g.channels[c] = lanes.Filled(g.channels[c], g.lengths[0], simd.Column{})
-		for lane, j := range group {
-			for p, v := range columns[j][c] {
-				g.channels[c][p][lane] = v
-			}
-		}
-	}
-	g.costs = lanes.Filled(g.costs, g.lengths[0]+1, simd.Column{})
-}
-
-// align runs x against every lane. It reports false if ctx ended.
-func (g *laneGroup) align(ctx context.Context, x Series, band int) bool {
-	n, longest, shortest := x.Len(), g.lengths[0], g.lengths[len(g.lengths)-1]
-	g.state.reset(longest)
-	for i := range n {
-		if i%64 == 0 && ctx.Err() != nil {
-			return false
-		}
-		first, _ := span(i, n, shortest, band)
-		_, end := span(i, n, longest, band)
-		costs := g.costs[:end-first]
-		for c, channel := range g.channels {
-			simd.Squares(costs, channel[first:], x[c][i], c > 0)
-		}
-		if shortest != longest && band < MaxLength {
-			g.closeOutsideBands(costs, i, n, first, band)
-		}
-		g.state.advance(i, first, costs)
-	}
-	return true
-}
-
-// closeOutsideBands bars each lane from the cells that only other lanes' bands reach.
-func (g *laneGroup) closeOutsideBands(costs []simd.Column, i, n, first, band int) {
-	for lane, m := range g.lengths {
-		own, end := span(i, n, m, band)
-		for j := range own - first {
-			costs[j][lane] = math.Inf(1)
-		}
-		for j := end; j < min(m, first+len(costs)); j++ {
-			costs[j-first][lane] = math.Inf(1)
-		}
-	}
-}
-
-// everyLane returns a column with one value throughout.
-func everyLane(v float64) simd.Column { return simd.Column{v, v, v, v, v, v, v, v} }

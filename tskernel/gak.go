@@ -1,8 +1,8 @@
 package tskernel
 
 // The global alignment kernel of Cuturi (2011), in time O(nm) for a pair. The
-// paper works with logarithms. Here the sums stay linear, with an integer
-// exponent for every cell: one for a whole row would not do, since the cells
+// paper works with logarithms. Here the sums stay linear: in plain floats where
+// those provably hold them, and else with an integer exponent for every cell. One for a whole row would not do, since the cells
 // that lead to the final corner can be thousands of powers of two below the
 // row's largest.
 
@@ -14,7 +14,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/mercer/mercer/internal/lanes"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
 )
@@ -38,9 +37,16 @@ func logGAK(sigma float64, band int) (kernel.Kernel[Series], error) {
 	}
 	scale := math.Log2E / (2 * sigma * sigma)
 	return newElastic("gak", elastic{
-		band:    band,
-		pair:    func(ctx context.Context, x, z Series, band int) float64 { return sumAlignments(ctx, x, z, band, scale) },
-		newRows: func() laneRows { return &sumRows{scale: scale} },
+		band: band,
+		pair: func(ctx context.Context, x, z Series, band int) float64 { return sumAlignments(ctx, x, z, band, scale) },
+		newRows: func() []laneRows {
+			forms := []laneRows{&plainRows{scale: scale, near: true}, &plainRows{scale: scale}, &wideRows{scale: scale}}
+			if band != NoBand {
+				// A band bars cells by an infinite cost, which is not near.
+				return forms[1:]
+			}
+			return forms
+		},
 	})
 }
 
@@ -81,7 +87,7 @@ func (w wide) at(exponent int) float64 {
 
 func (w wide) log() float64 { return math.Log(w.mantissa) + float64(w.exponent)*math.Ln2 }
 
-// sumAlignments is the portable twin of sumRows. It returns a logarithm.
+// sumAlignments is the portable twin of wideRows. It returns a logarithm.
 func sumAlignments(ctx context.Context, x, z Series, band int, scale float64) float64 {
 	n, m := x.Len(), z.Len()
 	zero := wide{0, simd.LowestExponent}
@@ -115,28 +121,4 @@ func localKernel(halvings float64) wide {
 	r2 := r * r
 	power := 1 + r*(c[0]+r*c[1]+r2*(c[2]+r*c[3])+r2*r2*(c[4]+r*c[5]+r2*c[6]))
 	return wide{1 / (2*power - wide{1, -whole}.at(0)), -whole}
-}
-
-// sumRows has the layout of sumAlignments' state.
-type sumRows struct {
-	scale                         float64
-	mantissas, exponents, scratch []simd.Column
-}
-
-func (s *sumRows) reset(columns int) {
-	s.mantissas = lanes.Filled(s.mantissas, columns+1, simd.Column{})
-	s.exponents = lanes.Filled(s.exponents, columns+1, everyLane(simd.PackExponent(simd.LowestExponent)))
-	s.scratch = slices.Grow(s.scratch[:0], columns+1)
-	s.mantissas[0], s.exponents[0] = everyLane(1), simd.Column{}
-}
-
-func (s *sumRows) advance(row, first int, costs []simd.Column) {
-	simd.SumRow(s.mantissas[first+1:], s.exponents[first+1:], costs, s.scratch, &s.mantissas[first], &s.exponents[first], s.scale)
-	if row == 0 {
-		s.mantissas[0], s.exponents[0] = simd.Column{}, everyLane(simd.PackExponent(simd.LowestExponent))
-	}
-}
-
-func (s *sumRows) result(lane, column int) float64 {
-	return wide{s.mantissas[column+1][lane], int(simd.UnpackExponent(s.exponents[column+1][lane]))}.log()
 }

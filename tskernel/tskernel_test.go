@@ -64,7 +64,7 @@ func bothForms(k kernel.Kernel[Series]) []kernel.Kernel[Series] {
 func TestDTWAndGAKFollowTheirRecurrences(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		channels, band := rapid.IntRange(1, 3).Draw(t, "channels"), rapid.IntRange(NoBand, 4).Draw(t, "band")
-		sigma := rapid.SampledFrom([]float64{0.1, 1, 30}).Draw(t, "sigma")
+		sigma := rapid.SampledFrom([]float64{0.1, 1, 7, 30}).Draw(t, "sigma")
 		rows, columns := drawSeries(t, channels, 30, 3), drawSeries(t, channels, 30, 20)
 		want := testkit.Pairwise(rows, columns, func(x, z Series) float64 {
 			return math.Sqrt(grid(x, z, band, 0, math.Inf(1), func(cost float64, before ...float64) float64 { return cost + slices.Min(before) }))

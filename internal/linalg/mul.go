@@ -6,6 +6,7 @@ package linalg
 import (
 	"context"
 
+	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
 )
@@ -20,7 +21,7 @@ func RowsOf(rows [][]float64) RowFunc {
 
 // NewRows returns zeroed rows that share one allocation.
 func NewRows(count, length int) [][]float64 {
-	return Split(make([]float64, count*length), count, length)
+	return Split(bigmem.Make[float64](count*length), count, length)
 }
 
 // Split views data as rows.

@@ -15,6 +15,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/internal/records"
 	"github.com/mercer/mercer/internal/textfile"
 )
@@ -88,7 +89,7 @@ func readNPY(r *bufio.Reader, limit int64) (Matrix, error) {
 	if header.Descr.Fortran {
 		slices.Reverse(shape)
 	}
-	values := mat.NewDense(shape[0], shape[1], nil)
+	values := bigmem.Matrix(shape[0], shape[1])
 	for part := range slices.Chunk(values.RawMatrix().Data, 1<<13) {
 		if err := read(r, part); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return Matrix{}, errors.New("the NPY file is truncated; copy or save it again")

@@ -29,12 +29,22 @@ func rotate(_ [][16]float64, _ [][2]float64) { panic(unreachable) }
 
 func countAbove(_ *[4]int64, _ []float64, _ float64) { panic(unreachable) }
 
-func setSquares(_, _ []Column, _ float64) { panic(unreachable) }
-
 func addSquares(_, _ []Column, _ float64) { panic(unreachable) }
 
-func warpRow(_, _ []Column, _ *Column, _ float64) { panic(unreachable) }
+func warpRow(_, _, _ []Column, _ *Column, _, _ float64) { panic(unreachable) }
 
-func localKernels(_, _ []Column, _ *[7]float64, _ float64) { panic(unreachable) }
+func plainKernels(_, _, _, _ []Column, _ *[7]float64, _, _ float64) { panic(unreachable) }
+
+func plainSumRow(_, _ []Column, _ *Column) { panic(unreachable) }
+
+func splitKernels(_, _, _, _ []Column, _ *[7]float64, _, _ float64) { panic(unreachable) }
 
 func sumRow(_, _, _, _ []Column, _, _ *Column, _ float64) { panic(unreachable) }
+
+func countBits(_ *[12][8]uint64, _ []BitRow, _ []uint32) { panic(unreachable) }
+
+func partner(_ *[3][4]float64, _ []int, _, _, _, _, _ []float64, _, _, _ float64) { panic(unreachable) }
+
+func step(_ *[3][4]float64, _ []int, _, _, _, _, _ []float64, _ float64) { panic(unreachable) }
+
+func nearKernels(_, _, _ []Column, _ *[9]float64, _, _ float64) { panic(unreachable) }

@@ -17,16 +17,31 @@ func subsequenceStrip(sums *[4]float64, work []float64, above []float64, x []int
 func hammingTile(sums *[32]uint32, distances *byte, rows [][4]byte, entering []byte, leaving []byte, skip []byte, weights *[16]byte)
 
 //go:noescape
-func setSquares(dst [][8]float64, z [][8]float64, x float64)
+func partner(best *[3][4]float64, items []int, row []float64, gathered []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
+
+//go:noescape
+func step(best *[3][4]float64, items []int, row []float64, gathered []float64, gradient []float64, rise []float64, fall []float64, size float64)
+
+//go:noescape
+func countBits(planes *[12][8]uint64, table [][8]uint64, rows []uint32)
 
 //go:noescape
 func addSquares(dst [][8]float64, z [][8]float64, x float64)
 
 //go:noescape
-func warpRow(state [][8]float64, costs [][8]float64, corner *[8]float64, infinity float64)
+func warpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
 
 //go:noescape
-func localKernels(costs [][8]float64, halvings [][8]float64, terms *[7]float64, scale float64)
+func plainKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
+
+//go:noescape
+func nearKernels(factors [][8]float64, partial [][8]float64, z [][8]float64, terms *[9]float64, x float64, scale float64)
+
+//go:noescape
+func plainSumRow(state [][8]float64, factors [][8]float64, corner *[8]float64)
+
+//go:noescape
+func splitKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
 
 //go:noescape
 func sumRow(mantissas [][8]float64, exponents [][8]float64, factors [][8]float64, halvings [][8]float64, cornerMantissa *[8]float64, cornerExponent *[8]float64, lowest float64)

@@ -371,26 +371,459 @@ column:
 	VZEROUPPER
 	RET
 
-// func setSquares(dst [][8]float64, z [][8]float64, x float64)
-// Requires: AVX
-TEXT ·setSquares(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         z_base+24(FP), CX
-	VBROADCASTSD x+48(FP), Y0
-	MOVQ         dst_len+8(FP), DX
-	SHLQ         $0x06, DX
-	XORQ         BX, BX
+DATA magnitude<>+0(SB)/8, $0x7fffffffffffffff
+DATA magnitude<>+8(SB)/8, $0x7fffffffffffffff
+DATA magnitude<>+16(SB)/8, $0x7fffffffffffffff
+DATA magnitude<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL magnitude<>(SB), RODATA|NOPTR, $32
 
-column:
-	VSUBPD  (CX)(BX*1), Y0, Y1
-	VMULPD  Y1, Y1, Y1
-	VMOVUPS Y1, (AX)(BX*1)
-	VSUBPD  32(CX)(BX*1), Y0, Y1
-	VMULPD  Y1, Y1, Y1
-	VMOVUPS Y1, 32(AX)(BX*1)
-	ADDQ    $0x00000040, BX
-	CMPQ    BX, DX
-	JLT     column
+// func partner(best *[3][4]float64, items []int, row []float64, gathered []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
+// Requires: AVX, AVX2
+TEXT ·partner(SB), NOSPLIT, $0-176
+	MOVQ         items_base+8(FP), AX
+	MOVQ         row_base+32(FP), CX
+	MOVQ         gathered_base+56(FP), DX
+	MOVQ         diagonal_base+80(FP), BX
+	MOVQ         gradient_base+104(FP), SI
+	MOVQ         fall_base+128(FP), DI
+	VBROADCASTSD top+152(FP), Y0
+	VBROADCASTSD self+160(FP), Y1
+	VBROADCASTSD least+168(FP), Y2
+	MOVQ         best+0(FP), R8
+	VMOVUPS      (R8), Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VMOVUPS      partnerStep<>+0(SB), Y6
+	MOVQ         items_len+16(FP), R9
+	SHLQ         $0x03, R9
+	XORQ         R10, R10
+
+gather:
+	MOVQ        (AX)(R10*1), R11
+	VMOVSD      (CX)(R11*8), X7
+	MOVQ        8(AX)(R10*1), R11
+	VMOVHPD     (CX)(R11*8), X7, X7
+	MOVQ        16(AX)(R10*1), R11
+	VMOVSD      (CX)(R11*8), X8
+	MOVQ        24(AX)(R10*1), R11
+	VMOVHPD     (CX)(R11*8), X8, X8
+	VINSERTF128 $0x01, X8, Y7, Y7
+	VMOVUPS     Y7, (DX)(R10*1)
+	ADDQ        $0x00000020, R10
+	CMPQ        R10, R9
+	JLT         gather
+	XORQ        AX, AX
+
+variable:
+	VMOVUPS (DX)(AX*1), Y7
+	VSUBPD  (SI)(AX*1), Y0, Y8
+	VSUBPD  (DI)(AX*1), Y8, Y8
+	VADDPD  (BX)(AX*1), Y1, Y9
+	VADDPD  Y7, Y7, Y7
+	VSUBPD  Y7, Y9, Y9
+	VMAXPD  Y2, Y9, Y9
+	VANDPD  magnitude<>+0(SB), Y8, Y7
+	VMULPD  Y8, Y7, Y7
+	VDIVPD  Y9, Y7, Y7
+	VCMPPD  $0x01, Y7, Y3, Y8
+	VMAXPD  Y3, Y7, Y3
+	VPAND   Y5, Y8, Y8
+	VPMAXSD Y8, Y4, Y4
+	VPADDQ  Y6, Y5, Y5
+	ADDQ    $0x00000020, AX
+	CMPQ    AX, R9
+	JLT     variable
+	VMOVUPS Y3, (R8)
+	VMOVUPS Y4, 32(R8)
+	VZEROUPPER
+	RET
+
+DATA partnerStep<>+0(SB)/8, $0x0000000000000020
+DATA partnerStep<>+8(SB)/8, $0x0000000000000020
+DATA partnerStep<>+16(SB)/8, $0x0000000000000020
+DATA partnerStep<>+24(SB)/8, $0x0000000000000020
+GLOBL partnerStep<>(SB), RODATA|NOPTR, $32
+
+// func step(best *[3][4]float64, items []int, row []float64, gathered []float64, gradient []float64, rise []float64, fall []float64, size float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·step(SB), NOSPLIT, $0-160
+	MOVQ         items_base+8(FP), AX
+	MOVQ         row_base+32(FP), CX
+	MOVQ         gathered_base+56(FP), DX
+	MOVQ         gradient_base+80(FP), BX
+	MOVQ         rise_base+104(FP), SI
+	MOVQ         fall_base+128(FP), DI
+	VBROADCASTSD size+152(FP), Y0
+	MOVQ         best+0(FP), R8
+	VMOVUPS      (R8), Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VMOVUPS      stepStep<>+0(SB), Y4
+	VMOVUPS      64(R8), Y5
+	MOVQ         items_len+16(FP), R9
+	SHLQ         $0x03, R9
+	XORQ         R10, R10
+
+variable:
+	MOVQ        (AX)(R10*1), R11
+	VMOVSD      (CX)(R11*8), X6
+	MOVQ        8(AX)(R10*1), R11
+	VMOVHPD     (CX)(R11*8), X6, X6
+	MOVQ        16(AX)(R10*1), R11
+	VMOVSD      (CX)(R11*8), X7
+	MOVQ        24(AX)(R10*1), R11
+	VMOVHPD     (CX)(R11*8), X7, X7
+	VINSERTF128 $0x01, X7, Y6, Y6
+	VSUBPD      (DX)(R10*1), Y6, Y6
+	VFMADD213PD (BX)(R10*1), Y0, Y6
+	VMOVUPS     Y6, (BX)(R10*1)
+	VSUBPD      (SI)(R10*1), Y6, Y7
+	VCMPPD      $0x01, Y7, Y1, Y8
+	VMAXPD      Y1, Y7, Y1
+	VPAND       Y3, Y8, Y8
+	VPMAXSD     Y8, Y2, Y2
+	VPADDQ      Y4, Y3, Y3
+	VADDPD      (DI)(R10*1), Y6, Y6
+	VMINPD      Y5, Y6, Y5
+	ADDQ        $0x00000020, R10
+	CMPQ        R10, R9
+	JLT         variable
+	VMOVUPS     Y1, (R8)
+	VMOVUPS     Y2, 32(R8)
+	VMOVUPS     Y5, 64(R8)
+	VZEROUPPER
+	RET
+
+DATA stepStep<>+0(SB)/8, $0x0000000000000020
+DATA stepStep<>+8(SB)/8, $0x0000000000000020
+DATA stepStep<>+16(SB)/8, $0x0000000000000020
+DATA stepStep<>+24(SB)/8, $0x0000000000000020
+GLOBL stepStep<>(SB), RODATA|NOPTR, $32
+
+// func countBits(planes *[12][8]uint64, table [][8]uint64, rows []uint32)
+// Requires: AVX, AVX2
+TEXT ·countBits(SB), NOSPLIT, $0-56
+	MOVQ   planes+0(FP), AX
+	MOVQ   table_base+8(FP), CX
+	MOVQ   rows_base+32(FP), DX
+	MOVQ   rows_len+40(FP), BX
+	SHLQ   $0x02, BX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	XORQ   SI, SI
+
+block:
+	MOVL    (DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y8
+	MOVL    4(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y0, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y0, Y0
+	VPXOR   Y0, Y8, Y8
+	MOVL    8(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y9
+	MOVL    12(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y0, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y0, Y0
+	VPXOR   Y0, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y1, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y1, Y1
+	VPXOR   Y1, Y8, Y8
+	MOVL    16(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y9
+	MOVL    20(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y0, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y0, Y0
+	VPXOR   Y0, Y9, Y9
+	MOVL    24(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y10
+	MOVL    28(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y0, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y0, Y0
+	VPXOR   Y0, Y10, Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y1, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y1, Y1
+	VPXOR   Y1, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y2, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y2, Y2
+	VPXOR   Y2, Y8, Y8
+	MOVL    32(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y9
+	MOVL    36(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y0, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y0, Y0
+	VPXOR   Y0, Y9, Y9
+	MOVL    40(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y10
+	MOVL    44(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y0, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y0, Y0
+	VPXOR   Y0, Y10, Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y1, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y1, Y1
+	VPXOR   Y1, Y9, Y9
+	MOVL    48(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y10
+	MOVL    52(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y0, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y0, Y0
+	VPXOR   Y0, Y10, Y10
+	MOVL    56(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y11
+	MOVL    60(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS (CX)(DI*1), Y12
+	VPXOR   Y11, Y12, Y12
+	VPXOR   Y0, Y11, Y11
+	VPOR    Y12, Y11, Y11
+	VPXOR   Y12, Y0, Y0
+	VPXOR   Y0, Y11, Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y1, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y1, Y1
+	VPXOR   Y1, Y10, Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y2, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y2, Y2
+	VPXOR   Y2, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y3, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y3, Y3
+	VPXOR   Y3, Y8, Y8
+	VPXOR   256(AX), Y8, Y9
+	VPAND   256(AX), Y8, Y8
+	VMOVDQU Y9, 256(AX)
+	VPXOR   320(AX), Y8, Y9
+	VPAND   320(AX), Y8, Y8
+	VMOVDQU Y9, 320(AX)
+	VPXOR   384(AX), Y8, Y9
+	VPAND   384(AX), Y8, Y8
+	VMOVDQU Y9, 384(AX)
+	VPXOR   448(AX), Y8, Y9
+	VPAND   448(AX), Y8, Y8
+	VMOVDQU Y9, 448(AX)
+	VPXOR   512(AX), Y8, Y9
+	VPAND   512(AX), Y8, Y8
+	VMOVDQU Y9, 512(AX)
+	VPXOR   576(AX), Y8, Y9
+	VPAND   576(AX), Y8, Y8
+	VMOVDQU Y9, 576(AX)
+	VPXOR   640(AX), Y8, Y9
+	VPAND   640(AX), Y8, Y8
+	VMOVDQU Y9, 640(AX)
+	VPXOR   704(AX), Y8, Y9
+	VPAND   704(AX), Y8, Y8
+	VMOVDQU Y9, 704(AX)
+	MOVL    (DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y8
+	MOVL    4(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y4, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y4, Y4
+	VPXOR   Y4, Y8, Y8
+	MOVL    8(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y9
+	MOVL    12(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y4, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y4, Y4
+	VPXOR   Y4, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y5, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y5, Y5
+	VPXOR   Y5, Y8, Y8
+	MOVL    16(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y9
+	MOVL    20(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y4, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y4, Y4
+	VPXOR   Y4, Y9, Y9
+	MOVL    24(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y10
+	MOVL    28(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y4, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y4, Y4
+	VPXOR   Y4, Y10, Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y5, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y5, Y5
+	VPXOR   Y5, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y6, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y6, Y6
+	VPXOR   Y6, Y8, Y8
+	MOVL    32(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y9
+	MOVL    36(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y4, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y4, Y4
+	VPXOR   Y4, Y9, Y9
+	MOVL    40(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y10
+	MOVL    44(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y4, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y4, Y4
+	VPXOR   Y4, Y10, Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y5, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y5, Y5
+	VPXOR   Y5, Y9, Y9
+	MOVL    48(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y10
+	MOVL    52(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y4, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y4, Y4
+	VPXOR   Y4, Y10, Y10
+	MOVL    56(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y11
+	MOVL    60(DX)(SI*1), DI
+	SHLQ    $0x06, DI
+	VMOVUPS 32(CX)(DI*1), Y12
+	VPXOR   Y11, Y12, Y12
+	VPXOR   Y4, Y11, Y11
+	VPOR    Y12, Y11, Y11
+	VPXOR   Y12, Y4, Y4
+	VPXOR   Y4, Y11, Y11
+	VPXOR   Y10, Y11, Y11
+	VPXOR   Y5, Y10, Y10
+	VPOR    Y11, Y10, Y10
+	VPXOR   Y11, Y5, Y5
+	VPXOR   Y5, Y10, Y10
+	VPXOR   Y9, Y10, Y10
+	VPXOR   Y6, Y9, Y9
+	VPOR    Y10, Y9, Y9
+	VPXOR   Y10, Y6, Y6
+	VPXOR   Y6, Y9, Y9
+	VPXOR   Y8, Y9, Y9
+	VPXOR   Y7, Y8, Y8
+	VPOR    Y9, Y8, Y8
+	VPXOR   Y9, Y7, Y7
+	VPXOR   Y7, Y8, Y8
+	VPXOR   288(AX), Y8, Y9
+	VPAND   288(AX), Y8, Y8
+	VMOVDQU Y9, 288(AX)
+	VPXOR   352(AX), Y8, Y9
+	VPAND   352(AX), Y8, Y8
+	VMOVDQU Y9, 352(AX)
+	VPXOR   416(AX), Y8, Y9
+	VPAND   416(AX), Y8, Y8
+	VMOVDQU Y9, 416(AX)
+	VPXOR   480(AX), Y8, Y9
+	VPAND   480(AX), Y8, Y8
+	VMOVDQU Y9, 480(AX)
+	VPXOR   544(AX), Y8, Y9
+	VPAND   544(AX), Y8, Y8
+	VMOVDQU Y9, 544(AX)
+	VPXOR   608(AX), Y8, Y9
+	VPAND   608(AX), Y8, Y8
+	VMOVDQU Y9, 608(AX)
+	VPXOR   672(AX), Y8, Y9
+	VPAND   672(AX), Y8, Y8
+	VMOVDQU Y9, 672(AX)
+	VPXOR   736(AX), Y8, Y9
+	VPAND   736(AX), Y8, Y8
+	VMOVDQU Y9, 736(AX)
+	ADDQ    $0x00000040, SI
+	CMPQ    SI, BX
+	JLT     block
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 64(AX)
+	VMOVDQU Y2, 128(AX)
+	VMOVDQU Y3, 192(AX)
+	VMOVDQU Y4, 32(AX)
+	VMOVDQU Y5, 96(AX)
+	VMOVDQU Y6, 160(AX)
+	VMOVDQU Y7, 224(AX)
 	VZEROUPPER
 	RET
 
@@ -417,180 +850,517 @@ column:
 	VZEROUPPER
 	RET
 
-// func warpRow(state [][8]float64, costs [][8]float64, corner *[8]float64, infinity float64)
-// Requires: AVX
-TEXT ·warpRow(SB), NOSPLIT, $0-64
+// func warpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
+// Requires: AVX, FMA3
+TEXT ·warpRow(SB), NOSPLIT, $0-96
 	MOVQ         state_base+0(FP), AX
-	MOVQ         costs_base+24(FP), CX
-	MOVQ         corner+48(FP), DX
-	VMOVUPS      (DX), Y0
-	VBROADCASTSD infinity+56(FP), Y1
-	VMOVUPS      32(DX), Y2
-	VBROADCASTSD infinity+56(FP), Y3
-	MOVQ         costs_len+32(FP), DX
-	SHLQ         $0x06, DX
-	XORQ         BX, BX
-
-column:
-	VMOVUPS (AX)(BX*1), Y5
-	VMINPD  Y5, Y0, Y4
-	VMOVUPS Y5, Y0
-	VMINPD  Y4, Y1, Y4
-	VADDPD  (CX)(BX*1), Y4, Y1
-	VMOVUPS Y1, (AX)(BX*1)
-	VMOVUPS 32(AX)(BX*1), Y5
-	VMINPD  Y5, Y2, Y4
-	VMOVUPS Y5, Y2
-	VMINPD  Y4, Y3, Y4
-	VADDPD  32(CX)(BX*1), Y4, Y3
-	VMOVUPS Y3, 32(AX)(BX*1)
-	ADDQ    $0x00000040, BX
-	CMPQ    BX, DX
-	JLT     column
-	VZEROUPPER
-	RET
-
-DATA rounder<>+0(SB)/8, $0x4338000000000000
-DATA rounder<>+8(SB)/8, $0x4338000000000000
-DATA rounder<>+16(SB)/8, $0x4338000000000000
-DATA rounder<>+24(SB)/8, $0x4338000000000000
-GLOBL rounder<>(SB), RODATA|NOPTR, $32
-
-DATA costLimit<>+0(SB)/8, $0x40d0000000000000
-DATA costLimit<>+8(SB)/8, $0x40d0000000000000
-DATA costLimit<>+16(SB)/8, $0x40d0000000000000
-DATA costLimit<>+24(SB)/8, $0x40d0000000000000
-GLOBL costLimit<>(SB), RODATA|NOPTR, $32
-
-DATA two<>+0(SB)/8, $0x4000000000000000
-DATA two<>+8(SB)/8, $0x4000000000000000
-DATA two<>+16(SB)/8, $0x4000000000000000
-DATA two<>+24(SB)/8, $0x4000000000000000
-GLOBL two<>(SB), RODATA|NOPTR, $32
-
-DATA one<>+0(SB)/8, $0x3ff0000000000000
-DATA one<>+8(SB)/8, $0x3ff0000000000000
-DATA one<>+16(SB)/8, $0x3ff0000000000000
-DATA one<>+24(SB)/8, $0x3ff0000000000000
-GLOBL one<>(SB), RODATA|NOPTR, $32
-
-DATA bias<>+0(SB)/8, $0x00000000000003ff
-DATA bias<>+8(SB)/8, $0x00000000000003ff
-DATA bias<>+16(SB)/8, $0x00000000000003ff
-DATA bias<>+24(SB)/8, $0x00000000000003ff
-GLOBL bias<>(SB), RODATA|NOPTR, $32
-
-// func localKernels(costs [][8]float64, halvings [][8]float64, terms *[7]float64, scale float64)
-// Requires: AVX, AVX2, FMA3
-TEXT ·localKernels(SB), NOSPLIT, $0-64
-	MOVQ         terms+48(FP), AX
-	MOVQ         costs_base+0(FP), CX
-	MOVQ         halvings_base+24(FP), DX
-	VBROADCASTSD scale+56(FP), Y0
-	VXORPS       Y1, Y1, Y1
-	MOVQ         costs_len+8(FP), BX
+	MOVQ         partial_base+24(FP), CX
+	MOVQ         z_base+48(FP), DX
+	VBROADCASTSD x+80(FP), Y0
+	MOVQ         corner+72(FP), BX
+	VMOVUPS      (BX), Y1
+	VBROADCASTSD infinity+88(FP), Y2
+	VMOVUPS      32(BX), Y3
+	VBROADCASTSD infinity+88(FP), Y4
+	MOVQ         z_len+56(FP), BX
 	SHLQ         $0x06, BX
 	XORQ         SI, SI
 
 column:
-	VMULPD       (CX)(SI*1), Y0, Y2
-	VMINPD       costLimit<>+0(SB), Y2, Y2
-	VADDPD       rounder<>+0(SB), Y2, Y3
-	VMOVUPS      Y3, (DX)(SI*1)
-	VMOVUPS      bias<>+0(SB), Y4
-	VPSUBD       Y3, Y4, Y4
-	VPMAXSD      Y1, Y4, Y4
-	VPSLLQ       $0x34, Y4, Y4
-	VSUBPD       rounder<>+0(SB), Y3, Y3
-	VSUBPD       Y3, Y2, Y2
-	VBROADCASTSD 48(AX), Y3
-	VMULPD       32(CX)(SI*1), Y0, Y5
-	VMINPD       costLimit<>+0(SB), Y5, Y5
-	VADDPD       rounder<>+0(SB), Y5, Y6
-	VMOVUPS      Y6, 32(DX)(SI*1)
-	VMOVUPS      bias<>+0(SB), Y7
-	VPSUBD       Y6, Y7, Y7
-	VPMAXSD      Y1, Y7, Y7
+	VMOVUPS     (AX)(SI*1), Y6
+	VMINPD      Y6, Y1, Y5
+	VMOVUPS     Y6, Y1
+	VMINPD      Y5, Y2, Y5
+	VSUBPD      (DX)(SI*1), Y0, Y2
+	VFMADD213PD (CX)(SI*1), Y2, Y2
+	VADDPD      Y2, Y5, Y2
+	VMOVUPS     Y2, (AX)(SI*1)
+	VMOVUPS     32(AX)(SI*1), Y6
+	VMINPD      Y6, Y3, Y5
+	VMOVUPS     Y6, Y3
+	VMINPD      Y5, Y4, Y5
+	VSUBPD      32(DX)(SI*1), Y0, Y4
+	VFMADD213PD 32(CX)(SI*1), Y4, Y4
+	VADDPD      Y4, Y5, Y4
+	VMOVUPS     Y4, 32(AX)(SI*1)
+	ADDQ        $0x00000040, SI
+	CMPQ        SI, BX
+	JLT         column
+	VZEROUPPER
+	RET
+
+DATA plainKernelsRounder<>+0(SB)/8, $0x4338000000000000
+DATA plainKernelsRounder<>+8(SB)/8, $0x4338000000000000
+DATA plainKernelsRounder<>+16(SB)/8, $0x4338000000000000
+DATA plainKernelsRounder<>+24(SB)/8, $0x4338000000000000
+GLOBL plainKernelsRounder<>(SB), RODATA|NOPTR, $32
+
+DATA plainKernelsLimit<>+0(SB)/8, $0x408ff80000000000
+DATA plainKernelsLimit<>+8(SB)/8, $0x408ff80000000000
+DATA plainKernelsLimit<>+16(SB)/8, $0x408ff80000000000
+DATA plainKernelsLimit<>+24(SB)/8, $0x408ff80000000000
+GLOBL plainKernelsLimit<>(SB), RODATA|NOPTR, $32
+
+DATA plainKernelsOne<>+0(SB)/8, $0x3ff0000000000000
+DATA plainKernelsOne<>+8(SB)/8, $0x3ff0000000000000
+DATA plainKernelsOne<>+16(SB)/8, $0x3ff0000000000000
+DATA plainKernelsOne<>+24(SB)/8, $0x3ff0000000000000
+GLOBL plainKernelsOne<>(SB), RODATA|NOPTR, $32
+
+DATA plainKernelsTwo<>+0(SB)/8, $0x4000000000000000
+DATA plainKernelsTwo<>+8(SB)/8, $0x4000000000000000
+DATA plainKernelsTwo<>+16(SB)/8, $0x4000000000000000
+DATA plainKernelsTwo<>+24(SB)/8, $0x4000000000000000
+GLOBL plainKernelsTwo<>(SB), RODATA|NOPTR, $32
+
+DATA plainKernelsBias<>+0(SB)/8, $0x00000000000003ff
+DATA plainKernelsBias<>+8(SB)/8, $0x00000000000003ff
+DATA plainKernelsBias<>+16(SB)/8, $0x00000000000003ff
+DATA plainKernelsBias<>+24(SB)/8, $0x00000000000003ff
+GLOBL plainKernelsBias<>(SB), RODATA|NOPTR, $32
+
+// func plainKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·plainKernels(SB), NOSPLIT, $8-120
+	MOVQ         factors_base+0(FP), AX
+	MOVQ         halvings_base+24(FP), CX
+	MOVQ         terms+96(FP), CX
+	MOVQ         partial_base+48(FP), DX
+	MOVQ         z_base+72(FP), BX
+	VBROADCASTSD x+104(FP), Y0
+	VBROADCASTSD scale+112(FP), Y1
+	VXORPS       Y2, Y2, Y2
+	VSTMXCSR     (SP)
+	MOVL         (SP), SI
+	ORL          $0x00008040, SI
+	MOVL         SI, 4(SP)
+	VLDMXCSR     4(SP)
+	MOVQ         z_len+80(FP), SI
+	SHLQ         $0x06, SI
+	XORQ         DI, DI
+
+column:
+	VSUBPD       (BX)(DI*1), Y0, Y4
+	VFMADD213PD  (DX)(DI*1), Y4, Y4
+	VMOVUPS      plainKernelsBias<>+0(SB), Y5
+	VMULPD       Y1, Y4, Y4
+	VMINPD       plainKernelsLimit<>+0(SB), Y4, Y4
+	VADDPD       plainKernelsRounder<>+0(SB), Y4, Y3
+	VPSUBD       Y3, Y5, Y5
+	VPMAXSD      Y2, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VSUBPD       plainKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       32(BX)(DI*1), Y0, Y6
+	VFMADD213PD  32(DX)(DI*1), Y6, Y6
+	VMOVUPS      plainKernelsBias<>+0(SB), Y7
+	VMULPD       Y1, Y6, Y6
+	VMINPD       plainKernelsLimit<>+0(SB), Y6, Y6
+	VADDPD       plainKernelsRounder<>+0(SB), Y6, Y3
+	VPSUBD       Y3, Y7, Y7
+	VPMAXSD      Y2, Y7, Y7
 	VPSLLQ       $0x34, Y7, Y7
-	VSUBPD       rounder<>+0(SB), Y6, Y6
-	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 48(AX), Y6
-	VMULPD       64(CX)(SI*1), Y0, Y8
-	VMINPD       costLimit<>+0(SB), Y8, Y8
-	VADDPD       rounder<>+0(SB), Y8, Y9
-	VMOVUPS      Y9, 64(DX)(SI*1)
-	VMOVUPS      bias<>+0(SB), Y10
-	VPSUBD       Y9, Y10, Y10
-	VPMAXSD      Y1, Y10, Y10
-	VPSLLQ       $0x34, Y10, Y10
-	VSUBPD       rounder<>+0(SB), Y9, Y9
-	VSUBPD       Y9, Y8, Y8
-	VBROADCASTSD 48(AX), Y9
-	VMULPD       96(CX)(SI*1), Y0, Y11
-	VMINPD       costLimit<>+0(SB), Y11, Y11
-	VADDPD       rounder<>+0(SB), Y11, Y12
-	VMOVUPS      Y12, 96(DX)(SI*1)
-	VMOVUPS      bias<>+0(SB), Y13
-	VPSUBD       Y12, Y13, Y13
-	VPMAXSD      Y1, Y13, Y13
-	VPSLLQ       $0x34, Y13, Y13
-	VSUBPD       rounder<>+0(SB), Y12, Y12
-	VSUBPD       Y12, Y11, Y11
-	VBROADCASTSD 48(AX), Y12
-	VBROADCASTSD 40(AX), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VBROADCASTSD 32(AX), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VBROADCASTSD 24(AX), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VBROADCASTSD 16(AX), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VBROADCASTSD 8(AX), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VBROADCASTSD (AX), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VMOVUPS      one<>+0(SB), Y14
-	VFMADD213PD  Y14, Y2, Y3
-	VFMADD213PD  Y14, Y5, Y6
-	VFMADD213PD  Y14, Y8, Y9
-	VFMADD213PD  Y14, Y11, Y12
-	VFMSUB132PD  two<>+0(SB), Y4, Y3
-	VMOVUPS      one<>+0(SB), Y2
-	VDIVPD       Y3, Y2, Y2
-	VMOVUPS      Y2, (CX)(SI*1)
-	VFMSUB132PD  two<>+0(SB), Y7, Y6
-	VMOVUPS      one<>+0(SB), Y5
-	VDIVPD       Y6, Y5, Y5
-	VMOVUPS      Y5, 32(CX)(SI*1)
-	VFMSUB132PD  two<>+0(SB), Y10, Y9
-	VMOVUPS      one<>+0(SB), Y8
-	VDIVPD       Y9, Y8, Y8
-	VMOVUPS      Y8, 64(CX)(SI*1)
-	VFMSUB132PD  two<>+0(SB), Y13, Y12
-	VMOVUPS      one<>+0(SB), Y11
-	VDIVPD       Y12, Y11, Y11
-	VMOVUPS      Y11, 96(CX)(SI*1)
-	ADDQ         $0x00000080, SI
-	CMPQ         SI, BX
+	VSUBPD       plainKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       64(BX)(DI*1), Y0, Y8
+	VFMADD213PD  64(DX)(DI*1), Y8, Y8
+	VMOVUPS      plainKernelsBias<>+0(SB), Y9
+	VMULPD       Y1, Y8, Y8
+	VMINPD       plainKernelsLimit<>+0(SB), Y8, Y8
+	VADDPD       plainKernelsRounder<>+0(SB), Y8, Y3
+	VPSUBD       Y3, Y9, Y9
+	VPMAXSD      Y2, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VSUBPD       plainKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y8, Y8
+	VSUBPD       96(BX)(DI*1), Y0, Y10
+	VFMADD213PD  96(DX)(DI*1), Y10, Y10
+	VMOVUPS      plainKernelsBias<>+0(SB), Y11
+	VMULPD       Y1, Y10, Y10
+	VMINPD       plainKernelsLimit<>+0(SB), Y10, Y10
+	VADDPD       plainKernelsRounder<>+0(SB), Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPMAXSD      Y2, Y11, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VSUBPD       plainKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y10, Y10
+	VBROADCASTSD 48(CX), Y3
+	VBROADCASTSD 48(CX), Y12
+	VBROADCASTSD 48(CX), Y13
+	VBROADCASTSD 48(CX), Y14
+	VBROADCASTSD 40(CX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 32(CX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 24(CX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 16(CX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 8(CX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD (CX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VMOVUPS      plainKernelsOne<>+0(SB), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VFMSUB132PD  plainKernelsTwo<>+0(SB), Y5, Y3
+	VDIVPD       Y3, Y5, Y3
+	VMOVUPS      Y3, (AX)(DI*1)
+	VFMSUB132PD  plainKernelsTwo<>+0(SB), Y7, Y12
+	VDIVPD       Y12, Y7, Y12
+	VMOVUPS      Y12, 32(AX)(DI*1)
+	VFMSUB132PD  plainKernelsTwo<>+0(SB), Y9, Y13
+	VDIVPD       Y13, Y9, Y13
+	VMOVUPS      Y13, 64(AX)(DI*1)
+	VFMSUB132PD  plainKernelsTwo<>+0(SB), Y11, Y14
+	VDIVPD       Y14, Y11, Y14
+	VMOVUPS      Y14, 96(AX)(DI*1)
+	ADDQ         $0x00000080, DI
+	CMPQ         DI, SI
 	JLT          column
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+DATA nearOne<>+0(SB)/8, $0x3ff0000000000000
+DATA nearOne<>+8(SB)/8, $0x3ff0000000000000
+DATA nearOne<>+16(SB)/8, $0x3ff0000000000000
+DATA nearOne<>+24(SB)/8, $0x3ff0000000000000
+GLOBL nearOne<>(SB), RODATA|NOPTR, $32
+
+// func nearKernels(factors [][8]float64, partial [][8]float64, z [][8]float64, terms *[9]float64, x float64, scale float64)
+// Requires: AVX, FMA3
+TEXT ·nearKernels(SB), NOSPLIT, $0-96
+	MOVQ         factors_base+0(FP), AX
+	MOVQ         terms+72(FP), CX
+	MOVQ         partial_base+24(FP), DX
+	MOVQ         z_base+48(FP), BX
+	VBROADCASTSD x+80(FP), Y0
+	VBROADCASTSD scale+88(FP), Y1
+	MOVQ         z_len+56(FP), SI
+	SHLQ         $0x06, SI
+	XORQ         DI, DI
+
+column:
+	VSUBPD       (BX)(DI*1), Y0, Y2
+	VFMADD213PD  (DX)(DI*1), Y2, Y2
+	VMULPD       Y1, Y2, Y2
+	VSUBPD       32(BX)(DI*1), Y0, Y3
+	VFMADD213PD  32(DX)(DI*1), Y3, Y3
+	VMULPD       Y1, Y3, Y3
+	VSUBPD       64(BX)(DI*1), Y0, Y4
+	VFMADD213PD  64(DX)(DI*1), Y4, Y4
+	VMULPD       Y1, Y4, Y4
+	VSUBPD       96(BX)(DI*1), Y0, Y5
+	VFMADD213PD  96(DX)(DI*1), Y5, Y5
+	VMULPD       Y1, Y5, Y5
+	VSUBPD       128(BX)(DI*1), Y0, Y6
+	VFMADD213PD  128(DX)(DI*1), Y6, Y6
+	VMULPD       Y1, Y6, Y6
+	VSUBPD       160(BX)(DI*1), Y0, Y7
+	VFMADD213PD  160(DX)(DI*1), Y7, Y7
+	VMULPD       Y1, Y7, Y7
+	VBROADCASTSD 64(CX), Y8
+	VBROADCASTSD 64(CX), Y9
+	VBROADCASTSD 64(CX), Y10
+	VBROADCASTSD 64(CX), Y11
+	VBROADCASTSD 64(CX), Y12
+	VBROADCASTSD 64(CX), Y13
+	VBROADCASTSD 56(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD 48(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD 40(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD 32(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD 24(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD 16(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD 8(CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VBROADCASTSD (CX), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VMOVUPS      nearOne<>+0(SB), Y14
+	VFMADD213PD  Y14, Y2, Y8
+	VFMADD213PD  Y14, Y3, Y9
+	VFMADD213PD  Y14, Y4, Y10
+	VFMADD213PD  Y14, Y5, Y11
+	VFMADD213PD  Y14, Y6, Y12
+	VFMADD213PD  Y14, Y7, Y13
+	VMOVUPS      Y8, (AX)(DI*1)
+	VMOVUPS      Y9, 32(AX)(DI*1)
+	VMOVUPS      Y10, 64(AX)(DI*1)
+	VMOVUPS      Y11, 96(AX)(DI*1)
+	VMOVUPS      Y12, 128(AX)(DI*1)
+	VMOVUPS      Y13, 160(AX)(DI*1)
+	ADDQ         $0x000000c0, DI
+	CMPQ         DI, SI
+	JLT          column
+	VZEROUPPER
+	RET
+
+// func plainSumRow(state [][8]float64, factors [][8]float64, corner *[8]float64)
+// Requires: AVX, FMA3
+TEXT ·plainSumRow(SB), NOSPLIT, $8-56
+	VSTMXCSR (SP)
+	MOVL     (SP), AX
+	ORL      $0x00008040, AX
+	MOVL     AX, 4(SP)
+	VLDMXCSR 4(SP)
+	MOVQ     state_base+0(FP), AX
+	MOVQ     factors_base+24(FP), CX
+	MOVQ     corner+48(FP), DX
+	VMOVUPS  (DX), Y0
+	VXORPS   Y1, Y1, Y1
+	MOVQ     corner+48(FP), DX
+	VMOVUPS  32(DX), Y2
+	VXORPS   Y3, Y3, Y3
+	MOVQ     factors_len+32(FP), DX
+	SHLQ     $0x06, DX
+	XORQ     BX, BX
+
+column:
+	VMOVUPS     (AX)(BX*1), Y5
+	VMOVUPS     (CX)(BX*1), Y6
+	VADDPD      Y5, Y0, Y4
+	VMOVUPS     Y5, Y0
+	VMULPD      Y6, Y4, Y4
+	VFMADD213PD Y4, Y6, Y1
+	VMOVUPS     Y1, (AX)(BX*1)
+	VMOVUPS     32(AX)(BX*1), Y5
+	VMOVUPS     32(CX)(BX*1), Y6
+	VADDPD      Y5, Y2, Y4
+	VMOVUPS     Y5, Y2
+	VMULPD      Y6, Y4, Y4
+	VFMADD213PD Y4, Y6, Y3
+	VMOVUPS     Y3, 32(AX)(BX*1)
+	ADDQ        $0x00000040, BX
+	CMPQ        BX, DX
+	JLT         column
+	VLDMXCSR    (SP)
+	VZEROUPPER
+	RET
+
+DATA splitKernelsRounder<>+0(SB)/8, $0x4338000000000000
+DATA splitKernelsRounder<>+8(SB)/8, $0x4338000000000000
+DATA splitKernelsRounder<>+16(SB)/8, $0x4338000000000000
+DATA splitKernelsRounder<>+24(SB)/8, $0x4338000000000000
+GLOBL splitKernelsRounder<>(SB), RODATA|NOPTR, $32
+
+DATA splitKernelsLimit<>+0(SB)/8, $0x40d0000000000000
+DATA splitKernelsLimit<>+8(SB)/8, $0x40d0000000000000
+DATA splitKernelsLimit<>+16(SB)/8, $0x40d0000000000000
+DATA splitKernelsLimit<>+24(SB)/8, $0x40d0000000000000
+GLOBL splitKernelsLimit<>(SB), RODATA|NOPTR, $32
+
+DATA splitKernelsOne<>+0(SB)/8, $0x3ff0000000000000
+DATA splitKernelsOne<>+8(SB)/8, $0x3ff0000000000000
+DATA splitKernelsOne<>+16(SB)/8, $0x3ff0000000000000
+DATA splitKernelsOne<>+24(SB)/8, $0x3ff0000000000000
+GLOBL splitKernelsOne<>(SB), RODATA|NOPTR, $32
+
+DATA splitKernelsTwo<>+0(SB)/8, $0x4000000000000000
+DATA splitKernelsTwo<>+8(SB)/8, $0x4000000000000000
+DATA splitKernelsTwo<>+16(SB)/8, $0x4000000000000000
+DATA splitKernelsTwo<>+24(SB)/8, $0x4000000000000000
+GLOBL splitKernelsTwo<>(SB), RODATA|NOPTR, $32
+
+DATA splitKernelsBias<>+0(SB)/8, $0x00000000000003ff
+DATA splitKernelsBias<>+8(SB)/8, $0x00000000000003ff
+DATA splitKernelsBias<>+16(SB)/8, $0x00000000000003ff
+DATA splitKernelsBias<>+24(SB)/8, $0x00000000000003ff
+GLOBL splitKernelsBias<>(SB), RODATA|NOPTR, $32
+
+// func splitKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·splitKernels(SB), NOSPLIT, $8-120
+	MOVQ         factors_base+0(FP), AX
+	MOVQ         halvings_base+24(FP), CX
+	MOVQ         terms+96(FP), DX
+	MOVQ         partial_base+48(FP), BX
+	MOVQ         z_base+72(FP), SI
+	VBROADCASTSD x+104(FP), Y0
+	VBROADCASTSD scale+112(FP), Y1
+	VXORPS       Y2, Y2, Y2
+	VSTMXCSR     (SP)
+	MOVL         (SP), DI
+	ORL          $0x00008040, DI
+	MOVL         DI, 4(SP)
+	VLDMXCSR     4(SP)
+	MOVQ         z_len+80(FP), DI
+	SHLQ         $0x06, DI
+	XORQ         R8, R8
+
+column:
+	VSUBPD       (SI)(R8*1), Y0, Y4
+	VFMADD213PD  (BX)(R8*1), Y4, Y4
+	VMOVUPS      splitKernelsBias<>+0(SB), Y5
+	VMULPD       Y1, Y4, Y4
+	VMINPD       splitKernelsLimit<>+0(SB), Y4, Y4
+	VADDPD       splitKernelsRounder<>+0(SB), Y4, Y3
+	VPSUBD       Y3, Y5, Y5
+	VPMAXSD      Y2, Y5, Y5
+	VPSLLQ       $0x34, Y5, Y5
+	VMOVUPS      Y3, (CX)(R8*1)
+	VSUBPD       splitKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y4, Y4
+	VSUBPD       32(SI)(R8*1), Y0, Y6
+	VFMADD213PD  32(BX)(R8*1), Y6, Y6
+	VMOVUPS      splitKernelsBias<>+0(SB), Y7
+	VMULPD       Y1, Y6, Y6
+	VMINPD       splitKernelsLimit<>+0(SB), Y6, Y6
+	VADDPD       splitKernelsRounder<>+0(SB), Y6, Y3
+	VPSUBD       Y3, Y7, Y7
+	VPMAXSD      Y2, Y7, Y7
+	VPSLLQ       $0x34, Y7, Y7
+	VMOVUPS      Y3, 32(CX)(R8*1)
+	VSUBPD       splitKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y6, Y6
+	VSUBPD       64(SI)(R8*1), Y0, Y8
+	VFMADD213PD  64(BX)(R8*1), Y8, Y8
+	VMOVUPS      splitKernelsBias<>+0(SB), Y9
+	VMULPD       Y1, Y8, Y8
+	VMINPD       splitKernelsLimit<>+0(SB), Y8, Y8
+	VADDPD       splitKernelsRounder<>+0(SB), Y8, Y3
+	VPSUBD       Y3, Y9, Y9
+	VPMAXSD      Y2, Y9, Y9
+	VPSLLQ       $0x34, Y9, Y9
+	VMOVUPS      Y3, 64(CX)(R8*1)
+	VSUBPD       splitKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y8, Y8
+	VSUBPD       96(SI)(R8*1), Y0, Y10
+	VFMADD213PD  96(BX)(R8*1), Y10, Y10
+	VMOVUPS      splitKernelsBias<>+0(SB), Y11
+	VMULPD       Y1, Y10, Y10
+	VMINPD       splitKernelsLimit<>+0(SB), Y10, Y10
+	VADDPD       splitKernelsRounder<>+0(SB), Y10, Y3
+	VPSUBD       Y3, Y11, Y11
+	VPMAXSD      Y2, Y11, Y11
+	VPSLLQ       $0x34, Y11, Y11
+	VMOVUPS      Y3, 96(CX)(R8*1)
+	VSUBPD       splitKernelsRounder<>+0(SB), Y3, Y3
+	VSUBPD       Y3, Y10, Y10
+	VBROADCASTSD 48(DX), Y3
+	VBROADCASTSD 48(DX), Y12
+	VBROADCASTSD 48(DX), Y13
+	VBROADCASTSD 48(DX), Y14
+	VBROADCASTSD 40(DX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 32(DX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 24(DX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 16(DX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD 8(DX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VBROADCASTSD (DX), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VMOVUPS      splitKernelsOne<>+0(SB), Y15
+	VFMADD213PD  Y15, Y4, Y3
+	VFMADD213PD  Y15, Y6, Y12
+	VFMADD213PD  Y15, Y8, Y13
+	VFMADD213PD  Y15, Y10, Y14
+	VFMSUB132PD  splitKernelsTwo<>+0(SB), Y5, Y3
+	VMOVUPS      splitKernelsOne<>+0(SB), Y5
+	VDIVPD       Y3, Y5, Y3
+	VMOVUPS      Y3, (AX)(R8*1)
+	VFMSUB132PD  splitKernelsTwo<>+0(SB), Y7, Y12
+	VMOVUPS      splitKernelsOne<>+0(SB), Y7
+	VDIVPD       Y12, Y7, Y12
+	VMOVUPS      Y12, 32(AX)(R8*1)
+	VFMSUB132PD  splitKernelsTwo<>+0(SB), Y9, Y13
+	VMOVUPS      splitKernelsOne<>+0(SB), Y9
+	VDIVPD       Y13, Y9, Y13
+	VMOVUPS      Y13, 64(AX)(R8*1)
+	VFMSUB132PD  splitKernelsTwo<>+0(SB), Y11, Y14
+	VMOVUPS      splitKernelsOne<>+0(SB), Y11
+	VDIVPD       Y14, Y11, Y14
+	VMOVUPS      Y14, 96(AX)(R8*1)
+	ADDQ         $0x00000080, R8
+	CMPQ         R8, DI
+	JLT          column
+	VLDMXCSR     (SP)
 	VZEROUPPER
 	RET
 

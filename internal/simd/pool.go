@@ -6,7 +6,7 @@ import (
 )
 
 // Pool holds the active variables of a support vector solver, a slice for each
-// figure, and makes the passes over them.
+// figure, and makes the passes over them. Every Item lies within the rows given.
 type Pool struct {
 	Item               []int // a variable's place in a kernel row
 	Diagonal, Gradient []float64
@@ -76,19 +76,36 @@ func (p *Pool) Partner(i int, row []float64, minCurvature float64) int {
 	n := len(p.Item)
 	diagonal, gradient, fall, gathered := p.Diagonal[:n], p.Gradient[:n], p.fall[:n], p.gathered[:n]
 	top, self := gradient[i], diagonal[i]
-	partner, best := -1, 0.0
-	for t, item := range p.Item {
-		k := row[item]
+	chosen, best, done := -1, 0.0, vectorPart(n)
+	if done > 0 {
+		var lanes [3][4]float64
+		partner(&lanes, p.Item[:done], row, gathered, diagonal, gradient, fall, top, self, minCurvature)
+		chosen, best = leader(&lanes, 0)
+	}
+	for t := done; t < n; t++ {
+		k := row[p.Item[t]]
 		gathered[t] = k
 		slope, curvature := top-gradient[t]-fall[t], self+diagonal[t]-2*k
 		if curvature < minCurvature {
 			curvature = minCurvature
 		}
 		if gain := slope * math.Abs(slope); gain > best*curvature {
-			partner, best = t, gain/curvature
+			chosen, best = t, gain/curvature
 		}
 	}
-	return partner
+	return chosen
+}
+
+// leader returns the first place of the lanes' highest value, or -1 if none is
+// above the floor.
+func leader(lanes *[3][4]float64, floor float64) (place int, value float64) {
+	place, value = -1, floor
+	for lane, v := range lanes[0] {
+		if t := int(math.Float64bits(lanes[1][lane]))/8 + lane; v > value || (v == value && t < place) {
+			place, value = t, v
+		}
+	}
+	return place, value
 }
 
 // Step updates the gradients for a move of the given size from the partner,
@@ -97,8 +114,15 @@ func (p *Pool) Step(size float64, row []float64) Extremes {
 	n := len(p.Item)
 	gradient, rise, fall, gathered := p.Gradient[:n], p.rise[:n], p.fall[:n], p.gathered[:n]
 	e := Extremes{-1, math.Inf(-1), math.Inf(1)}
-	for t, item := range p.Item {
-		g := gradient[t] - size*(gathered[t]-row[item])
+	done := vectorPart(n)
+	if done > 0 {
+		lanes := [3][4]float64{0: {e.High, e.High, e.High, e.High}, 2: {e.Low, e.Low, e.Low, e.Low}}
+		step(&lanes, p.Item[:done], row, gathered, gradient, rise, fall, size)
+		e.Top, e.High = leader(&lanes, e.High)
+		e.Low = slices.Min(lanes[2][:])
+	}
+	for t := done; t < n; t++ {
+		g := gradient[t] - size*(gathered[t]-row[p.Item[t]])
 		gradient[t] = g
 		e.see(t, g-rise[t], g+fall[t])
 	}

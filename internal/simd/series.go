@@ -8,14 +8,21 @@ const SeriesLanes = 8
 // Column holds one value of each lane.
 type Column = [SeriesLanes]float64
 
-// Squares sets dst to (x - z)^2, or with add, adds that to it. dst is not empty.
-func Squares(dst, z []Column, x float64, add bool) {
-	if add {
-		addSquares(dst, z[:len(dst)], x)
-	} else {
-		setSquares(dst, z[:len(dst)], x)
-	}
+// AddSquares adds (x - z)^2 to dst, which is not empty.
+func AddSquares(dst, z []Column, x float64) { addSquares(dst, z[:len(dst)], x) }
+
+// Costs are those of one row: cost j is Partial[j] + (X - Z[j])^2. Z is not
+// empty, and both slices have capacity for SpareColumns more.
+type Costs struct {
+	Partial, Z []Column
+	X          float64
 }
+
+// SpareColumns is how far past its end a row may be read or written.
+const SpareColumns = 2
+
+// padded returns Z with a multiple of some number of columns.
+func (c *Costs) padded(multiple int) []Column { return c.Z[:(len(c.Z)+multiple-1)/multiple*multiple] }
 
 // WarpRow advances dynamic time warping by one row. In each lane it equals
 //
@@ -24,8 +31,8 @@ func Squares(dst, z []Column, x float64, add bool) {
 //		left, diagonal = cost+min(diagonal, state[j], left), state[j]
 //		state[j] = left
 //	}
-func WarpRow(state, costs []Column, corner *Column) {
-	warpRow(state[:len(costs)], costs, corner, math.Inf(1))
+func WarpRow(state []Column, c *Costs, corner *Column) {
+	warpRow(state[:len(c.Z)], c.Partial[:len(c.Z)], c.Z, corner, c.X, math.Inf(1))
 }
 
 // Exp2Terms are those of (2^r - 1) / r, interpolated at Chebyshev points of
@@ -38,24 +45,48 @@ var Exp2Terms = [...]float64{
 // LowestExponent is the exponent that goes with a mantissa of zero.
 const LowestExponent = -1_900_000_000
 
-// PackExponent returns the form in which SumRow keeps a binary exponent.
+// PackExponent returns the form in which WideSumRow keeps a binary exponent.
 func PackExponent(e int32) float64 { return math.Float64frombits(uint64(uint32(e))) }
 
 // UnpackExponent undoes PackExponent.
 func UnpackExponent(packed float64) int32 { return int32(math.Float64bits(packed)) }
 
-// SumRow advances the global alignment kernel by one row, in numbers that have a
-// mantissa in [1, 2) and a packed exponent. costs and scratch are overwritten,
-// and must have capacity for one more column. In each lane it equals
+// SumRow advances the global alignment kernel by one row. factors is scratch
+// space, SpareColumns longer than the row. In each lane it equals
 //
 //	diagonal, left := corner, 0
 //	for j, cost := range costs {
-//		e := exp2(-min(scale*cost, 16384))
+//		e := exp2(-scale * cost)
 //		left, diagonal = e/(2-e)*(diagonal+state[j]+left), state[j]
 //		state[j] = left
 //	}
-func SumRow(mantissas, exponents, costs, scratch []Column, cornerMantissa, cornerExponent *Column, scale float64) {
-	n := len(costs)
-	localKernels(costs[:n+n%2], scratch[:n+n%2], &Exp2Terms, scale)
-	sumRow(mantissas[:n], exponents[:n], costs, scratch, cornerMantissa, cornerExponent, PackExponent(LowestExponent))
+func SumRow(state, factors []Column, c *Costs, corner *Column, scale float64) {
+	z := c.padded(2)
+	plainKernels(factors[:len(z)], nil, c.Partial[:len(z)], z, &Exp2Terms, c.X, scale)
+	plainSumRow(state[:len(c.Z)], factors[:len(c.Z)], corner)
+}
+
+// MaxNearCost is the largest product of scale and cost that NearSumRow takes.
+const MaxNearCost = 0.375
+
+// nearTerms are those of (1/(2 x 2^u - 1) - 1) / u, interpolated at Chebyshev
+// points of [0, MaxNearCost]. They give the local kernel to 1.6e-10.
+var nearTerms = [...]float64{
+	-1.3862943607561113, 1.4413588842385805, -1.4430954925074124, 1.4424020796727255, -1.4381777700296927,
+	1.40585720426639, -1.2595823512879618, 0.8738014418639787, -0.3251353889098804,
+}
+
+// NearSumRow is SumRow without an exponential or a division.
+func NearSumRow(state, factors []Column, c *Costs, corner *Column, scale float64) {
+	z := c.padded(3)
+	nearKernels(factors[:len(z)], c.Partial[:len(z)], z, &nearTerms, c.X, scale)
+	plainSumRow(state[:len(c.Z)], factors[:len(c.Z)], corner)
+}
+
+// WideSumRow is SumRow in numbers that have a mantissa in [1, 2) and a packed
+// exponent, with e at least 2^-16384. halvings is scratch space like factors.
+func WideSumRow(mantissas, exponents, factors, halvings []Column, c *Costs, cornerMantissa, cornerExponent *Column, scale float64) {
+	z, n := c.padded(2), len(c.Z)
+	splitKernels(factors[:len(z)], halvings[:len(z)], c.Partial[:len(z)], z, &Exp2Terms, c.X, scale)
+	sumRow(mantissas[:n], exponents[:n], factors[:n], halvings, cornerMantissa, cornerExponent, PackExponent(LowestExponent))
 }

@@ -4,7 +4,6 @@ package tsv
 import (
 	"encoding/csv"
 	"io"
-	"strconv"
 	"strings"
 )
 
@@ -37,23 +36,4 @@ func Cell(text string) string {
 	t := NewWriter(&b, text)
 	_ = t.Flush() // a Builder does not fail
 	return strings.TrimSuffix(b.String(), "\n")
-}
-
-// Number writes a value so that it reads back exactly.
-func Number(v float64) string { return string(AppendNumber(nil, v)) }
-
-// AppendNumber is Number for a buffer. Counts are written as whole numbers.
-func AppendNumber(dst []byte, v float64) []byte {
-	if whole := int64(v); float64(whole) == v && -1e15 < v && v < 1e15 {
-		return strconv.AppendInt(dst, whole, 10)
-	}
-	return strconv.AppendFloat(dst, v, 'g', -1, 64)
-}
-
-// Numbers appends values to some cells.
-func Numbers(cells []string, values ...float64) []string {
-	for _, v := range values {
-		cells = append(cells, Number(v))
-	}
-	return cells
 }

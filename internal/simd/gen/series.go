@@ -21,40 +21,44 @@ func columnsLength(name string) Register {
 	return n
 }
 
-// squares emits dst = (x - z)^2, or dst += (x - z)^2.
-func squares(name string, add bool) {
-	function(name, "func(dst, z [][8]float64, x float64)")
-	dst, z, x := base("dst"), base("z"), broadcast(double, "x")
+func addSquares() {
+	function("addSquares", "func(dst, z [][8]float64, x float64)")
+	dst := base("dst")
+	cost := costs(dst)
 	loop("column", columnsLength("dst"), columnBytes, func(j Register) {
 		for h := range halves {
-			d, cell := YMM(), indexed(dst, j, 1, h*vectorBytes)
-			VSUBPD(indexed(z, j, 1, h*vectorBytes), x, d)
-			if add {
-				VFMADD213PD(cell, d, d)
-			} else {
-				VMULPD(d, d, d)
-			}
-			VMOVUPS(d, cell)
+			VMOVUPS(cost(j, h), indexed(dst, j, 1, h*vectorBytes))
 		}
 	})
 	finish()
 }
 
+// costs returns the emitter of partial + (x - z)^2 for vector v from column j.
+func costs(partial Register) func(j Register, v int) VecVirtual {
+	z, x := base("z"), broadcast(double, "x")
+	return func(j Register, v int) VecVirtual {
+		d := YMM()
+		VSUBPD(indexed(z, j, 1, v*vectorBytes), x, d)
+		VFMADD213PD(indexed(partial, j, 1, v*vectorBytes), d, d)
+		return d
+	}
+}
+
 func warpRow() {
-	function("warpRow", "func(state, costs [][8]float64, corner *[8]float64, infinity float64)")
-	state, costs, corner := base("state"), base("costs"), pointer("corner")
+	function("warpRow", "func(state, partial, z [][8]float64, corner *[8]float64, x, infinity float64)")
+	state, cost, corner := base("state"), costs(base("partial")), pointer("corner")
 	var diagonal, left [halves]VecVirtual
 	for h := range halves {
 		diagonal[h], left[h] = vector(at(corner, h*vectorBytes)), broadcast(double, "infinity")
 	}
-	loop("column", columnsLength("costs"), columnBytes, func(j Register) {
+	loop("column", columnsLength("z"), columnBytes, func(j Register) {
 		for h := range halves {
 			cell, best := indexed(state, j, 1, h*vectorBytes), YMM()
 			above := vector(cell)
 			VMINPD(above, diagonal[h], best)
 			VMOVUPS(above, diagonal[h])
 			VMINPD(best, left[h], best)
-			VADDPD(indexed(costs, j, 1, h*vectorBytes), best, left[h])
+			VADDPD(cost(j, h), best, left[h])
 			VMOVUPS(left[h], cell)
 		}
 	})
@@ -82,49 +86,109 @@ func power(e VecVirtual, zeros Op) {
 	VPSLLQ(U8(mantissaBits), e, e)
 }
 
-func localKernels() {
-	// Adding this rounds a small number to an integer, in the low bits.
-	rounder := constant("rounder", math.Float64bits(0x1.8p52))
-	limit, two := constant("costLimit", math.Float64bits(16384)), constant("two", math.Float64bits(2))
-	one, bias := constant("one", math.Float64bits(1)), constant("bias", exponentBias)
-
-	function("localKernels", "func(costs, halvings [][8]float64, terms *[7]float64, scale float64)")
+// localKernels emits e/(2-e) for e = 2^-(scale x cost), which is 2^-n / (2 x 2^r - 2^-n)
+// for a whole n and a small r. With split, the factor 2^-n is left out and n is stored.
+func localKernels(name string, split bool) {
 	const degree = 7
-	terms := pointer("terms")
-	costs, halvings, scale, zeros := base("costs"), base("halvings"), broadcast(double, "scale"), zero()
-	loop("column", columnsLength("costs"), 2*columnBytes, func(j Register) {
-		var r, p, tail [2 * halves]VecVirtual
-		for v := range r {
-			r[v], p[v], tail[v] = YMM(), YMM(), YMM()
-			VMULPD(indexed(costs, j, 1, v*vectorBytes), scale, r[v])
-			VMINPD(limit, r[v], r[v])
-			VADDPD(rounder, r[v], p[v])
-			VMOVUPS(p[v], indexed(halvings, j, 1, v*vectorBytes))
-			VMOVUPS(bias, tail[v])
-			VPSUBD(p[v], tail[v], tail[v])
-			power(tail[v], zeros)
-			VSUBPD(rounder, p[v], p[v])
-			VSUBPD(p[v], r[v], r[v])
-			VBROADCASTSD(at(terms, 8*(degree-1)), p[v])
-		}
-		for i := degree - 2; i >= -1; i-- {
-			t := YMM()
-			if i >= 0 {
-				VBROADCASTSD(at(terms, 8*i), t)
-			} else {
-				VMOVUPS(one, t)
-			}
+	// Adding this rounds a small number to an integer, in the low bits.
+	rounder := constant(name+"Rounder", math.Float64bits(0x1.8p52))
+	limit := constant(name+"Limit", math.Float64bits(map[bool]float64{true: 16384, false: exponentBias}[split]))
+	one, two := constant(name+"One", math.Float64bits(1)), constant(name+"Two", math.Float64bits(2))
+	bias := constant(name+"Bias", exponentBias)
+
+	function(name, "func(factors, halvings, partial, z [][8]float64, terms *[7]float64, x, scale float64)")
+	factors, halvings, terms := base("factors"), base("halvings"), pointer("terms")
+	cost, scale := costs(base("partial")), broadcast(double, "scale")
+	zeros := zero()
+	flushingDenormals(func() {
+		loop("column", columnsLength("z"), 2*columnBytes, func(j Register) {
+			var r, tail [2 * halves]VecVirtual
 			for v := range r {
-				VFMADD213PD(t, r[v], p[v])
+				whole := YMM()
+				r[v], tail[v] = cost(j, v), vector(bias)
+				VMULPD(scale, r[v], r[v])
+				VMINPD(limit, r[v], r[v])
+				VADDPD(rounder, r[v], whole)
+				VPSUBD(whole, tail[v], tail[v])
+				power(tail[v], zeros)
+				if split {
+					VMOVUPS(whole, indexed(halvings, j, 1, v*vectorBytes))
+				}
+				VSUBPD(rounder, whole, whole)
+				VSUBPD(whole, r[v], r[v])
 			}
+			for v, p := range polynomial(r[:], terms, degree, one) {
+				VFMSUB132PD(two, tail[v], p)
+				if split {
+					VMOVUPS(one, tail[v])
+				}
+				VDIVPD(p, tail[v], p)
+				VMOVUPS(p, indexed(factors, j, 1, v*vectorBytes))
+			}
+		})
+	})
+	finish()
+}
+
+// polynomial emits 1 + terms[0] x + terms[1] x^2 ... for several x side by side.
+func polynomial(x []VecVirtual, terms Register, degree int, one Mem) []VecVirtual {
+	p := make([]VecVirtual, len(x))
+	for v := range p {
+		p[v] = YMM()
+		VBROADCASTSD(at(terms, 8*(degree-1)), p[v])
+	}
+	for i := degree - 2; i >= -1; i-- {
+		t := YMM()
+		if i >= 0 {
+			VBROADCASTSD(at(terms, 8*i), t)
+		} else {
+			VMOVUPS(one, t)
 		}
-		// e/(2-e) = 2^-n / (2 x 2^r - 2^-n) for e = 2^-(n+r).
-		for v := range r {
-			VFMSUB132PD(two, tail[v], p[v])
-			VMOVUPS(one, r[v])
-			VDIVPD(p[v], r[v], r[v])
-			VMOVUPS(r[v], indexed(costs, j, 1, v*vectorBytes))
+		for v := range p {
+			VFMADD213PD(t, x[v], p[v])
 		}
+	}
+	return p
+}
+
+// nearKernels is localKernels for small costs, where one polynomial gives the whole factor.
+func nearKernels() {
+	const degree = 9
+	one := constant("nearOne", math.Float64bits(1))
+	function("nearKernels", "func(factors, partial, z [][8]float64, terms *[9]float64, x, scale float64)")
+	factors, terms, cost, scale := base("factors"), pointer("terms"), costs(base("partial")), broadcast(double, "scale")
+	loop("column", columnsLength("z"), 3*columnBytes, func(j Register) {
+		var u [3 * halves]VecVirtual
+		for v := range u {
+			u[v] = cost(j, v)
+			VMULPD(scale, u[v], u[v])
+		}
+		for v, p := range polynomial(u[:], terms, degree, one) {
+			VMOVUPS(p, indexed(factors, j, 1, v*vectorBytes))
+		}
+	})
+	finish()
+}
+
+func plainSumRow() {
+	function("plainSumRow", "func(state, factors [][8]float64, corner *[8]float64)")
+	flushingDenormals(func() {
+		state, factors := base("state"), base("factors")
+		var diagonal, left [halves]VecVirtual
+		for h := range halves {
+			diagonal[h], left[h] = vector(at(pointer("corner"), h*vectorBytes)), zero()
+		}
+		loop("column", columnsLength("factors"), columnBytes, func(j Register) {
+			for h := range halves {
+				cell, sum := indexed(state, j, 1, h*vectorBytes), YMM()
+				above, factor := vector(cell), vector(indexed(factors, j, 1, h*vectorBytes))
+				VADDPD(above, diagonal[h], sum)
+				VMOVUPS(above, diagonal[h])
+				VMULPD(factor, sum, sum)
+				VFMADD213PD(sum, factor, left[h])
+				VMOVUPS(left[h], cell)
+			}
+		})
 	})
 	finish()
 }
