@@ -312,3 +312,30 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("one short peptide was refused: %v", err)
 	}
 }
+
+func TestFastPredictionKeepsLabelsAndFindsFragments(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	var d model.Data
+	for i := range 520 {
+		class := i % 4
+		s := randomLetters(rand.New(rand.NewPCG(uint64(class), 2)), "ACDEFGHIKLMNPQRSTVWY", []int{8, 12, 30, 70}[class])
+		for range len(s) / 2 {
+			s[random.IntN(len(s))] = randomLetters(random, "ACDEFGHIKLMNPQRSTVWY", 1)[0]
+		}
+		d.Sequences, d.Labels, d.IDs = append(d.Sequences, sequences(string(s))...), append(d.Labels, fmt.Sprint(class)), append(d.IDs, fmt.Sprint(i))
+	}
+	// Ridge holds every item, as a screen needs.
+	m := fit(t, d, model.Options{Learner: model.Ridge, Penalty: 0.3})
+	test := part(d, 0, 1, 2, 3, 3)
+	test.Sequences[4] = sequences(fmt.Sprintf("%-s", d.Sequences[3])[:28])[0]
+	fast := testkit.Value(m.Predict(t.Context(), test, model.PredictOptions{Fast: true, Nearest: true}))
+	exact := predict(m, test)
+	for i, p := range fast {
+		if (i < 4 && p.Label != test.Labels[i]) || p.Nearest != test.IDs[i] || p.Score == exact[i].Score || math.Abs(p.Score-exact[i].Score) > 0.3 {
+			t.Errorf("fast %+v, exact %+v", p, exact[i])
+		}
+	}
+	if alone := testkit.Value(m.Predict(t.Context(), part(d, 2), model.PredictOptions{Fast: true, Nearest: true})); !reflect.DeepEqual(alone[0], fast[2]) {
+		t.Error("an item alone differs from the same in a batch")
+	}
+}

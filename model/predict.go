@@ -43,7 +43,11 @@ type Prediction struct {
 type PredictOptions struct {
 	// MinConfidence is the least confidence at which an item gets a class.
 	MinConfidence float64
-	Fast          bool
+	// Fast lets a protein model of three or more classes and over 500 items estimate
+	// its values against most items of very different length, which saves about a
+	// third of the time. It serves one normalised kernel such as la, and changes nothing
+	// for other models.
+	Fast bool
 	// Nearest asks for [Prediction.Nearest].
 	Nearest bool
 

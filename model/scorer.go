@@ -24,6 +24,7 @@ type scorer struct {
 	*contents
 	tables  []table
 	columns kernel.Columns[*item]
+	screen  *screen
 }
 
 // table is one k-mer kernel of a sum.
@@ -43,7 +44,15 @@ func (m *Model) prepared(ctx context.Context, opts PredictOptions) (s scorer, er
 		}
 		m.scorer = &s
 	}
-	if m.scorer.columns == nil && (m.scorer.tables == nil || opts.Nearest) {
+	if opts.Fast && m.screenable() {
+		if m.scorer.screen == nil {
+			screen, err := newScreen(ctx, &m.contents, m.kernel.term, kernel.Options{Threads: opts.Threads})
+			if err != nil {
+				return scorer{}, err
+			}
+			m.scorer.screen = screen
+		}
+	} else if m.scorer.columns == nil && (m.scorer.tables == nil || opts.Nearest) {
 		columns, err := kernel.Prepare(ctx, m.kernel.itemKernel, m.contents.Items, kernel.Options{Threads: opts.Threads})
 		if err != nil {
 			return scorer{}, err
@@ -154,7 +163,7 @@ func (s scorer) score(ctx context.Context, items []*item, offset int, opts Predi
 			if report := opts.stage("predicting").Progress; report != nil {
 				run.Progress = func(done, _ int64) { report(int64(top)+done/int64(len(s.Items)), int64(len(items))) }
 			}
-			if err := kernel.Fill(ctx, s.columns, block, part, run); err != nil {
+			if err := s.fill(ctx, block, part, opts.Fast, run); err != nil {
 				return nameItems(err, part, s.Items, offset+top)
 			}
 		}
@@ -173,6 +182,13 @@ func (s scorer) score(ctx context.Context, items []*item, offset int, opts Predi
 		}
 	}
 	return nil
+}
+
+func (s scorer) fill(ctx context.Context, block *mat.Dense, items []*item, fast bool, opts kernel.Options) error {
+	if fast && s.screen != nil {
+		return s.screen.fill(ctx, block, items, opts)
+	}
+	return kernel.Fill(ctx, s.columns, block, items, opts)
 }
 
 func (s scorer) lookUp(x *item) []float64 {

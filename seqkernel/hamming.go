@@ -50,8 +50,9 @@ type hamming struct {
 	width       int      // bits to a letter
 	weights     []uint64 // by distance, largest first
 	bothStrands bool
-	// words is nil when a window does not fit in 64 bits or has too many masks.
-	words *vocabulary
+	// words and packed are nil when a window does not fit in 64 bits or has too many masks.
+	words  *vocabulary
+	packed *simd.Words
 	// route is taken wherever it is possible; tests set it.
 	route route
 }
@@ -66,6 +67,7 @@ func newHamming(letters *coder, k int, weights []uint64, bothStrands bool) coded
 	h := &hamming{k: k, size: letters.size, width: bits.Len(uint(letters.size - 1)), weights: weights, bothStrands: bothStrands}
 	if width := h.width; width*k <= 64 {
 		if masks := h.masks(width); masks != nil {
+			h.packed = simd.NewWords(k, width, weights)
 			h.words = &vocabulary{masks: masks, size: h.size, width: width, spell: func(codes []byte) []uint64 { return pack(codes, k, width) }}
 		}
 	}
@@ -155,17 +157,10 @@ func (h *hamming) self(x []byte) (value float64, ok bool) {
 	if h.words == nil || len(x) > 128*len(h.words.masks) || len(x) > 1024 || h.weights[0] > 1<<40 {
 		return 0, false
 	}
-	var weights [65]uint64
-	copy(weights[:], h.weights)
-	high, low := h.letterBits()
 	words := pack(x, h.k, h.width)
 	against := func(others []uint64) (sum uint64) {
 		for i, word := range words {
-			var row uint64
-			for _, other := range others[:i] {
-				row += weights[differing(word^other, high, low)]
-			}
-			sum += 2*row + weights[differing(word^others[i], high, low)]
+			sum += 2*h.packed.Sum(word, others[:i]) + h.packed.Weight(word^others[i])
 		}
 		return sum
 	}
@@ -177,18 +172,6 @@ func (h *hamming) self(x []byte) (value float64, ok bool) {
 	}
 	return float64(sum), true
 }
-
-// letterBits returns the highest bit of each letter of a packed word, and the rest.
-func (h *hamming) letterBits() (high, low uint64) {
-	for p := range h.k {
-		high |= 1 << (p*h.width + h.width - 1)
-	}
-	return high, high - high>>(h.width-1)
-}
-
-// differing counts the letters that are not zero in the XOR of two words. Adding
-// the low bits carries into the high bit of each.
-func differing(xor, high, low uint64) int { return bits.OnesCount64((xor&low + low | xor) & high) }
 
 func (h *hamming) prepare(ctx context.Context, columns [][]byte, threads int) (filler, error) {
 	chosen := h.choose(columns)

@@ -32,19 +32,18 @@ type mask struct {
 // pack returns the windows of k letters that lie within the alphabet, at width
 // bits a letter.
 func pack(codes []byte, k, width int) []uint64 {
-	words := make([]uint64, 0, max(0, len(codes)-k+1))
-	var word uint64
-	keep, run := uint64(math.MaxUint64)>>(64-k*width), 0
+	words, n, run := make([]uint64, max(0, len(codes)-k+1)), 0, 0
+	keep, shift, word := uint64(math.MaxUint64)>>(64-k*width), uint(width)&63, uint64(0)
 	for _, code := range codes {
+		word = word<<shift | uint64(code)
 		if run++; code == outside {
-			run = 0
-			continue
-		}
-		if word = (word<<width | uint64(code)) & keep; run >= k {
-			words = append(words, word)
+			run, word = 0, 0
+		} else if run >= k {
+			words[n] = word & keep
+			n++
 		}
 	}
-	return words
+	return words[:n]
 }
 
 // index finds the columns that share a masked word with a row. Its cost is the

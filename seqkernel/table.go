@@ -7,6 +7,7 @@ import (
 
 	"github.com/biogo/biogo/seq"
 
+	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
@@ -120,9 +121,11 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 	size, words := 1<<(h.k*h.width), h.words.spellAll(others)
 	tables := make([][]float64, len(weights)+1)
 	err := parallel.For(ctx, threads, len(tables), func(f int) error {
-		tables[f] = make([]float64, size)
+		tables[f] = bigmem.Make[float64](size)
 		if f == len(weights) {
-			h.byDifference(tables[f])
+			for xor := range tables[f] {
+				tables[f][xor] = float64(h.packed.Weight(uint64(xor)))
+			}
 		} else {
 			for s, weight := range weights[f] {
 				for _, word := range words[s] {
@@ -154,16 +157,6 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 			sums[f] += sum
 		}
 	}, err
-}
-
-// byDifference sets the weight of two windows at the place of their XOR.
-func (h *hamming) byDifference(table []float64) {
-	high, low := h.letterBits()
-	for d := range uint64(len(table)) {
-		if distance := differing(d, high, low); distance < len(h.weights) {
-			table[d] = float64(h.weights[distance])
-		}
-	}
 }
 
 // hadamard transforms values in place, depth first so that small blocks stay in cache.

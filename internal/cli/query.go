@@ -27,6 +27,7 @@ func (q *query) declareModel(flags *pflag.FlagSet) {
 func (q *query) declarePrediction(flags *pflag.FlagSet) {
 	q.declareModel(flags)
 	flags.Float64Var(&q.predict.MinConfidence, "min-confidence", 0, "say \"unassigned\" where the confidence is below `P`")
+	flags.BoolVar(&q.predict.Fast, "fast", false, "large protein models: estimate most values against items of very different length")
 	flags.StringVar(&q.precomputed, "precomputed", "", "take kernel values against the training items from `FILE` (TSV or NPY)")
 }
 

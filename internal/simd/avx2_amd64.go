@@ -17,6 +17,9 @@ func subsequenceStrip(sums *[4]float64, work []float64, above []float64, x []int
 func hammingTile(sums *[32]uint32, distances *byte, rows [][4]byte, entering []byte, leaving []byte, skip []byte, weights *[16]byte)
 
 //go:noescape
+func weighWords(others []uint64, weights *[65]uint64, word uint64, high uint64, low uint64, far uint64) uint64
+
+//go:noescape
 func partner(best *[3][4]float64, items []int, row []float64, gathered []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
 
 //go:noescape

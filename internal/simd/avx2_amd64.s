@@ -371,6 +371,68 @@ column:
 	VZEROUPPER
 	RET
 
+DATA nibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA nibble<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL nibble<>(SB), RODATA|NOPTR, $32
+
+DATA nibbleCounts<>+0(SB)/8, $0x0302020102010100
+DATA nibbleCounts<>+8(SB)/8, $0x0403030203020201
+GLOBL nibbleCounts<>(SB), RODATA|NOPTR, $16
+
+// func weighWords(others []uint64, weights *[65]uint64, word uint64, high uint64, low uint64, far uint64) uint64
+// Requires: AVX, AVX2
+TEXT ·weighWords(SB), NOSPLIT, $32-72
+	MOVQ           others_base+0(FP), AX
+	MOVQ           weights+24(FP), CX
+	VBROADCASTSD   word+32(FP), Y0
+	VBROADCASTSD   high+40(FP), Y1
+	VBROADCASTSD   low+48(FP), Y2
+	VBROADCASTSD   far+56(FP), Y3
+	VMOVUPS        nibble<>+0(SB), Y5
+	VXORPS         Y6, Y6, Y6
+	VBROADCASTI128 nibbleCounts<>+0(SB), Y4
+	XORQ           DX, DX
+	MOVQ           others_len+8(FP), BX
+	SHLQ           $0x03, BX
+	XORQ           SI, SI
+
+block:
+	VPXOR     (AX)(SI*1), Y0, Y7
+	VPAND     Y2, Y7, Y8
+	VPADDQ    Y2, Y8, Y8
+	VPOR      Y7, Y8, Y8
+	VPAND     Y1, Y8, Y8
+	VPSRLQ    $0x04, Y8, Y7
+	VPAND     Y5, Y8, Y8
+	VPSHUFB   Y8, Y4, Y8
+	VPAND     Y5, Y7, Y7
+	VPSHUFB   Y7, Y4, Y7
+	VPADDB    Y7, Y8, Y8
+	VPSADBW   Y6, Y8, Y8
+	VPCMPGTD  Y8, Y3, Y7
+	VPMOVMSKB Y7, DI
+	TESTL     DI, DI
+	JZ        next
+	VMOVDQU   Y8, (SP)
+	MOVQ      (SP), DI
+	ADDQ      (CX)(DI*8), DX
+	MOVQ      8(SP), DI
+	ADDQ      (CX)(DI*8), DX
+	MOVQ      16(SP), DI
+	ADDQ      (CX)(DI*8), DX
+	MOVQ      24(SP), DI
+	ADDQ      (CX)(DI*8), DX
+
+next:
+	ADDQ $0x00000020, SI
+	CMPQ SI, BX
+	JLT  block
+	VZEROUPPER
+	MOVQ DX, ret+64(FP)
+	RET
+
 DATA magnitude<>+0(SB)/8, $0x7fffffffffffffff
 DATA magnitude<>+8(SB)/8, $0x7fffffffffffffff
 DATA magnitude<>+16(SB)/8, $0x7fffffffffffffff

@@ -55,3 +55,47 @@ func hamming() {
 	}
 	finish()
 }
+
+// weighWords counts differing letters in four packed words at a time, then looks
+// up each weight with a scalar load.
+func weighWords() {
+	nibble := constant("nibble", 0x0F0F_0F0F_0F0F_0F0F)
+	counts := GLOBL("nibbleCounts", RODATA|NOPTR)
+	DATA(0, U64(0x0302_0201_0201_0100))
+	DATA(8, U64(0x0403_0302_0302_0201))
+
+	function("weighWords", "func(others []uint64, weights *[65]uint64, word, high, low, far uint64) uint64")
+	others, weights, sum := base("others"), pointer("weights"), GP64()
+	word, high, low, far := broadcast(double, "word"), broadcast(double, "high"), broadcast(double, "low"), broadcast(double, "far")
+	table, nibbles, zeros, distances := YMM(), vector(nibble), zero(), AllocLocal(vectorBytes)
+	VBROADCASTI128(counts, table)
+	XORQ(sum, sum)
+	loop("block", byteLength("others"), vectorBytes, func(i Register) {
+		xor, d, upper := YMM(), YMM(), YMM()
+		VPXOR(indexed(others, i, 1, 0), word, xor)
+		VPAND(low, xor, d)
+		VPADDQ(low, d, d)
+		VPOR(xor, d, d)
+		VPAND(high, d, d)
+		VPSRLQ(U8(4), d, upper)
+		for _, v := range []VecVirtual{d, upper} {
+			VPAND(nibbles, v, v)
+			VPSHUFB(v, table, v)
+		}
+		VPADDB(upper, d, d)
+		VPSADBW(zeros, d, d)
+		VPCMPGTD(d, far, upper)
+		near := GP32()
+		VPMOVMSKB(upper, near)
+		TESTL(near, near)
+		JZ(LabelRef("next"))
+		VMOVDQU(d, distances)
+		for lane := range 4 {
+			ADDQ(indexed(weights, integer(distances.Offset(8*lane)), 8, 0), sum)
+		}
+		Label("next")
+	})
+	VZEROUPPER()
+	Store(sum, ReturnIndex(0))
+	RET()
+}

@@ -16,6 +16,7 @@ func main() {
 	localAlignment(double)
 	subsequence()
 	hamming()
+	weighWords()
 	partner()
 	step()
 	countBits()
