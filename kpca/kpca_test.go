@@ -96,3 +96,18 @@ func ExampleFit() {
 	fmt.Printf("%.1f explains %.2f\n", mat.Col(nil, 0, coordinates), pca.Explained[0])
 	// Output: [-10.0 -5.0 15.0] explains 1.00
 }
+
+// A basis that nearly fills the space is where orthogonality is soonest lost.
+func TestConvergesWithLittleRoomBeyondTheBasis(t *testing.T) {
+	seqs := testkit.Sequences(t, "../testdata/proteins.train.fa", alphabet.Protein)
+	la := testkit.Value(seqkernel.LocalAlignment(alphabet.Protein, seqkernel.Scoring{Beta: 0.3, Open: 12, Extend: 1}))
+	rows, gram := testkit.Rows(kernel.Normalize(la), seqs)
+	p, _, err := kpca.Fit(t.Context(), rows, 2, kernel.Options{})
+	testkit.Must(t, err)
+	testkit.Must(t, testkit.Value(kernel.NewCentering(t.Context(), rows, kernel.Options{})).Apply(gram))
+	var all mat.EigenSym
+	if !all.Factorize(mat.NewSymDense(len(seqs), gram.RawMatrix().Data), false) || !p.Converged {
+		t.Fatal("not converged")
+	}
+	testkit.Relative(t, testkit.Vector(p.Eigenvalues[1], p.Eigenvalues[0]), testkit.Vector(all.RawValues()[len(seqs)-2:]...), 1e-12)
+}

@@ -7,7 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
+
+	"github.com/mercer/mercer/internal/linalg"
+	"github.com/mercer/mercer/internal/simd"
 )
 
 // Clues is the number of figures, beside its scores, that an item may bring.
@@ -107,7 +109,9 @@ func Fit(outcomes []Outcome) (c Curve) {
 			values[o] = outcome.Clues[i]
 		}
 		if low, high := floats.Min(values), floats.Max(values); high-low > 1e-9*(math.Abs(low)+math.Abs(high)) {
-			mean, deviation := stat.MeanStdDev(values, nil)
+			mean := linalg.Mean(values)
+			linalg.Center(values)
+			deviation := math.Sqrt(simd.Dot(values, values) / float64(len(values)-1))
 			c.Clues[i] = Clue{Mean: mean, Scale: 1 / deviation, Low: low, High: high}
 		}
 	}

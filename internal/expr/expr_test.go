@@ -24,6 +24,7 @@ var canonical = map[string]string{
 	"bell(0.5*plain,sigma=2)":        "bell(0.5*plain,sigma=2)",
 	"about(bell(sigma=1),sp|P1|A-2)": "about(bell(plain,sigma=1),id=sp|P1|A-2)",
 	`words(file='a "b", (c).txt')`:   `words(k=3,rc=false,file="a ""b"", (c).txt")`,
+	`words(file=copy (2)/m)`:         `words(k=3,rc=false,file="copy (2)/m")`,
 	`words(file=C:\my files\m.txt)`:  `words(k=3,rc=false,file=C:\my files\m.txt)`,
 }
 

@@ -24,7 +24,7 @@ var (
 	numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`)
 	labelPattern  = regexp.MustCompile(`^[A-Za-z_]\w*\s*=`)
 	quotedPattern = regexp.MustCompile(`^("([^"]|"")*"|'([^']|'')*')`)
-	barePattern   = regexp.MustCompile(`^[^,()]*`)
+	barePattern   = regexp.MustCompile(`^([^,()]|\([^,()]*\))*`)
 	// valuePattern tells a parameter from an operand that starts with a factor.
 	valuePattern = regexp.MustCompile(`^([A-Za-z_]\w*\s*=|[-+.\deE]*\s*[,)])`)
 )

@@ -19,6 +19,8 @@ const (
 	basisBlocks = 8
 	keptBlocks  = 3
 	maxRestarts = 300
+	// A vector that keeps less of its length when projected is projected again.
+	mostlyKept = 0.5
 )
 
 // Operator multiplies a symmetric matrix by each of some vectors.
@@ -109,8 +111,8 @@ func (k *krylov) extend(ctx context.Context, multiply Operator, block [][]float6
 	}
 	for _, v := range block {
 		kept := orthonormalize(v, k.basis[old:])
-		// What little is left after much cancellation is no longer orthogonal.
-		for kept < 0.01 {
+		// What is left after much cancellation is no longer orthogonal to the rest.
+		for kept < mostlyKept {
 			if kept == 0 {
 				for j := range v {
 					v[j] = k.random.NormFloat64()
@@ -141,7 +143,7 @@ func orthonormalize(v []float64, basis [][]float64) float64 {
 			clear(v)
 			return 0
 		}
-		if unit(v); kept > 0.01 {
+		if unit(v); kept > mostlyKept {
 			break
 		}
 	}

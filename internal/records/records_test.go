@@ -70,6 +70,7 @@ var equivalents = map[string][]string{
 		"1\t0.5\t-2\t3\n2\t4\t5\n",
 		"1.0,.5,-2,3e0\n2.0,4,5,NaN\n",
 		"Results\n\nlabel;t1;t2;t3\n1,0;0,5;-2;3\n;;;\n2;4;5;\n",
+		"a,b,c,Target\n0.5,-2,3,1\n4,5,,2\n",
 		"class,0,1,2\n\"1\", 0.5 ,-2,3\n2,4,5,\n",
 		"  1.0000000e+00  5.0e-01 -2 3\n  2.0000000e+00  4 5\n",
 		"# note\n@PROBLEMNAME x\n@ClassLabel TRUE 1 2\n@DATA\n0.5,-2,3:1.0\n\n4, 5,?:2\n",

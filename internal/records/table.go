@@ -11,15 +11,20 @@ import (
 var (
 	idColumn    = regexp.MustCompile(`(?i)^(id|name|sample)$`)
 	labelColumn = regexp.MustCompile(`(?i)^(label|class|target|y|category|family|superfamily|type|value)s?$`)
+	// plainLabelColumn has the names that no column of values would have.
+	plainLabelColumn = regexp.MustCompile(`(?i)^(label|class|target)$`)
 )
 
 // table reads a label and then values from each row. A header row may put an id
-// column first, and then the label column may be absent.
+// column first, and then the label column may be absent; or name another column
+// as the label.
 type table struct {
 	rows            Rows
 	started         bool
 	hasID, hasLabel bool
-	marks           decimalMarks
+	// labelAt is the label's place among the cells after any id.
+	labelAt int
+	marks   decimalMarks
 }
 
 func newTable(r io.Reader, sample []byte) (*Reader, error) {
@@ -64,7 +69,14 @@ func (t *table) preamble(cells []string) bool {
 		return false
 	}
 	t.hasID = idColumn.MatchString(cells[0])
-	t.hasLabel = !t.hasID || labelColumn.MatchString(cells[1])
+	if t.hasID {
+		cells = cells[1:]
+	}
+	named = labelColumn.MatchString(cells[0]) && !strings.EqualFold(cells[0], "y")
+	if t.labelAt = slices.IndexFunc(cells, plainLabelColumn.MatchString); named || t.labelAt < 0 {
+		t.labelAt = 0
+	}
+	t.hasLabel = !t.hasID || labelColumn.MatchString(cells[t.labelAt])
 	return true
 }
 
@@ -73,8 +85,9 @@ func (t *table) parse(cells []string) (Record, error) {
 	if t.hasID {
 		r.ID, cells = cells[0], cells[1:]
 	}
-	if t.hasLabel && len(cells) > 0 {
-		r.Label, cells = cells[0], cells[1:]
+	if t.hasLabel && len(cells) > t.labelAt {
+		r.Label = cells[t.labelAt]
+		cells = slices.Delete(cells, t.labelAt, t.labelAt+1)
 		if dotted := strings.Replace(r.Label, ",", ".", 1); t.rows.DecimalComma() && plainNumber.MatchString(dotted) {
 			r.Label = dotted
 		}
