@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -29,8 +28,8 @@ const (
 
 // Rough costs in processor cycles. They choose a route and never change a value.
 const (
-	cyclesPerLookUp       = 100
-	cyclesPerPosting      = 3
+	cyclesPerLookUp       = 400
+	cyclesPerPosting      = 5
 	cyclesPerBitRow       = 15
 	cyclesPerScalarWindow = 2.5
 	cyclesPerVectorWindow = 2.7
@@ -149,28 +148,6 @@ func (h *hamming) choose(columns [][]byte) route {
 		}
 	}
 	return best
-}
-
-// self is the value of a short sequence against itself, which normalisation asks
-// of every item. It compares packed windows, and each pair only once.
-func (h *hamming) self(x []byte) (value float64, ok bool) {
-	if h.words == nil || len(x) > 128*len(h.words.masks) || len(x) > 1024 || h.weights[0] > 1<<40 {
-		return 0, false
-	}
-	words := pack(x, h.k, h.width)
-	against := func(others []uint64) (sum uint64) {
-		for i, word := range words {
-			sum += 2*h.packed.Sum(word, others[:i]) + h.packed.Weight(word^others[i])
-		}
-		return sum
-	}
-	sum := against(words)
-	if h.bothStrands {
-		opposite := pack(h.strands([][]byte{x})[0][len(x):], h.k, h.width)
-		slices.Reverse(opposite)
-		sum += against(opposite)
-	}
-	return float64(sum), true
 }
 
 func (h *hamming) prepare(ctx context.Context, columns [][]byte, threads int) (filler, error) {

@@ -154,3 +154,13 @@ func TestCommonWordsInManyColumns(t *testing.T) {
 	h.route = byIndex
 	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(bases, 4, 3, false)), 0)
 }
+
+func TestSelfValuesByEveryWay(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		l := rapid.IntRange(1, 5).Draw(t, "l")
+		k, rc, x := rapid.IntRange(1, l).Draw(t, "k"), rapid.Bool().Draw(t, "rc"), drawStrings(t, "AAACCGTN", 80, 1)[0]
+		c := testkit.Value(Gapped(alphabet.DNA, l, k, rc)).(coded)
+		h, codes, want := c.method.(*hamming), c.encode(sequences(x)[0]), naiveGapped(bases, l, k, rc)(x, x)
+		testkit.Relative(t, testkit.Vector(h.selfByPairs(codes), h.selfByTransform(codes)), testkit.Vector(want, want), 0)
+	})
+}

@@ -13,8 +13,12 @@ import (
 	"github.com/mercer/mercer/kernel"
 )
 
-// maxTableValues bounds a table at 256 MiB.
-const maxTableValues = 1 << 25
+const (
+	// maxTableValues bounds a table at 256 MiB.
+	maxTableValues = 1 << 25
+	// maxFullBits is the widest packed word for which every value is given a place.
+	maxFullBits = 22
+)
 
 // Table holds weighted sums of a k-mer kernel's values as a weight for each
 // word, so that their cost does not depend on the number of sequences summed.
@@ -42,7 +46,7 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 			break
 		}
 		columns := m.strands(c.encodeAll(others))
-		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= 22 && len(weights)<<bits <= maxTableValues {
+		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= maxFullBits && len(weights)<<bits <= maxTableValues {
 			t.add, err = m.fullTable(ctx, columns, weights, opts.Threads)
 		} else {
 			t.add, err = maskedTable(ctx, []vocabulary{*m.words}, columns, weights, opts.Threads)
@@ -121,16 +125,14 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 	size, words := 1<<(h.k*h.width), h.words.spellAll(others)
 	tables := make([][]float64, len(weights)+1)
 	err := parallel.For(ctx, threads, len(tables), func(f int) error {
-		tables[f] = bigmem.Make[float64](size)
 		if f == len(weights) {
-			for xor := range tables[f] {
-				tables[f][xor] = float64(h.packed.Weight(uint64(xor)))
-			}
-		} else {
-			for s, weight := range weights[f] {
-				for _, word := range words[s] {
-					tables[f][word] += weight / float64(size)
-				}
+			tables[f] = h.filter()
+			return nil
+		}
+		tables[f] = bigmem.Make[float64](size)
+		for s, weight := range weights[f] {
+			for _, word := range words[s] {
+				tables[f][word] += weight / float64(size)
 			}
 		}
 		hadamard(tables[f])
@@ -157,6 +159,16 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 			sums[f] += sum
 		}
 	}, err
+}
+
+// filter returns the transform of the weights of two windows by their XOR.
+func (h *hamming) filter() []float64 {
+	weights := bigmem.Make[float64](1 << (h.k * h.width))
+	for xor := range weights {
+		weights[xor] = float64(h.packed.Weight(uint64(xor)))
+	}
+	hadamard(weights)
+	return weights
 }
 
 // hadamard transforms values in place, depth first so that small blocks stay in cache.
