@@ -110,14 +110,14 @@ func (g *laneGroup) align(ctx context.Context, state laneRows, x Series, band in
 		}
 		first, _ := span(i, n, shortest, band)
 		_, end := span(i, n, longest, band)
-		g.costs = simd.Costs{Partial: g.partial[:end-first], Z: g.channels[last][first:end], X: x[last][i]}
+		g.costs = simd.Costs{Partial: g.partial[:end-first], Z: g.channels[last][first:end], X: x[last][i], Simple: !unequal && last == 0}
 		for c, channel := range g.channels[:last] {
 			simd.AddSquares(g.costs.Partial, channel[first:], x[c][i])
 		}
 		if unequal {
 			g.closeOutsideBands(g.costs.Partial, i, n, first, band)
 		}
-		if state.advance(i, first, &g.costs); unequal || last > 0 {
+		if state.advance(i, first, &g.costs); !g.costs.Simple {
 			clear(g.costs.Partial)
 		}
 	}

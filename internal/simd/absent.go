@@ -50,3 +50,5 @@ func step(_ *[3][4]float64, _ []int, _, _, _, _, _ []float64, _ float64) { panic
 func nearKernels(_, _, _ []Column, _ *[9]float64, _, _ float64) { panic(unreachable) }
 
 func weighWords(_ []uint64, _ *[65]uint64, _, _, _, _ uint64) uint64 { panic(unreachable) }
+
+func simpleWarpRow(_, _, _ []Column, _ *Column, _, _ float64) { panic(unreachable) }

@@ -35,6 +35,9 @@ func addSquares(dst [][8]float64, z [][8]float64, x float64)
 func warpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
 
 //go:noescape
+func simpleWarpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
+
+//go:noescape
 func plainKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
 
 //go:noescape

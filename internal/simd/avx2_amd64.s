@@ -440,7 +440,7 @@ DATA magnitude<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL magnitude<>(SB), RODATA|NOPTR, $32
 
 // func partner(best *[3][4]float64, items []int, row []float64, gathered []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·partner(SB), NOSPLIT, $0-176
 	MOVQ         items_base+8(FP), AX
 	MOVQ         row_base+32(FP), CX
@@ -462,10 +462,12 @@ TEXT ·partner(SB), NOSPLIT, $0-176
 
 gather:
 	MOVQ        (AX)(R10*1), R11
+	PREFETCHT0  2048(CX)(R11*8)
 	VMOVSD      (CX)(R11*8), X7
 	MOVQ        8(AX)(R10*1), R11
 	VMOVHPD     (CX)(R11*8), X7, X7
 	MOVQ        16(AX)(R10*1), R11
+	PREFETCHT0  2048(CX)(R11*8)
 	VMOVSD      (CX)(R11*8), X8
 	MOVQ        24(AX)(R10*1), R11
 	VMOVHPD     (CX)(R11*8), X8, X8
@@ -507,7 +509,7 @@ DATA partnerStep<>+24(SB)/8, $0x0000000000000020
 GLOBL partnerStep<>(SB), RODATA|NOPTR, $32
 
 // func step(best *[3][4]float64, items []int, row []float64, gathered []float64, gradient []float64, rise []float64, fall []float64, size float64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·step(SB), NOSPLIT, $0-160
 	MOVQ         items_base+8(FP), AX
 	MOVQ         row_base+32(FP), CX
@@ -528,10 +530,12 @@ TEXT ·step(SB), NOSPLIT, $0-160
 
 variable:
 	MOVQ        (AX)(R10*1), R11
+	PREFETCHT0  2048(CX)(R11*8)
 	VMOVSD      (CX)(R11*8), X6
 	MOVQ        8(AX)(R10*1), R11
 	VMOVHPD     (CX)(R11*8), X6, X6
 	MOVQ        16(AX)(R10*1), R11
+	PREFETCHT0  2048(CX)(R11*8)
 	VMOVSD      (CX)(R11*8), X7
 	MOVQ        24(AX)(R10*1), R11
 	VMOVHPD     (CX)(R11*8), X7, X7
@@ -915,8 +919,8 @@ column:
 // func warpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
 // Requires: AVX, FMA3
 TEXT ·warpRow(SB), NOSPLIT, $0-96
-	MOVQ         state_base+0(FP), AX
-	MOVQ         partial_base+24(FP), CX
+	MOVQ         partial_base+24(FP), AX
+	MOVQ         state_base+0(FP), CX
 	MOVQ         z_base+48(FP), DX
 	VBROADCASTSD x+80(FP), Y0
 	MOVQ         corner+72(FP), BX
@@ -929,25 +933,63 @@ TEXT ·warpRow(SB), NOSPLIT, $0-96
 	XORQ         SI, SI
 
 column:
-	VMOVUPS     (AX)(SI*1), Y6
+	VMOVUPS     (CX)(SI*1), Y6
 	VMINPD      Y6, Y1, Y5
 	VMOVUPS     Y6, Y1
 	VMINPD      Y5, Y2, Y5
 	VSUBPD      (DX)(SI*1), Y0, Y2
-	VFMADD213PD (CX)(SI*1), Y2, Y2
+	VFMADD213PD (AX)(SI*1), Y2, Y2
 	VADDPD      Y2, Y5, Y2
-	VMOVUPS     Y2, (AX)(SI*1)
-	VMOVUPS     32(AX)(SI*1), Y6
+	VMOVUPS     Y2, (CX)(SI*1)
+	VMOVUPS     32(CX)(SI*1), Y6
 	VMINPD      Y6, Y3, Y5
 	VMOVUPS     Y6, Y3
 	VMINPD      Y5, Y4, Y5
 	VSUBPD      32(DX)(SI*1), Y0, Y4
-	VFMADD213PD 32(CX)(SI*1), Y4, Y4
+	VFMADD213PD 32(AX)(SI*1), Y4, Y4
 	VADDPD      Y4, Y5, Y4
-	VMOVUPS     Y4, 32(AX)(SI*1)
+	VMOVUPS     Y4, 32(CX)(SI*1)
 	ADDQ        $0x00000040, SI
 	CMPQ        SI, BX
 	JLT         column
+	VZEROUPPER
+	RET
+
+// func simpleWarpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
+// Requires: AVX
+TEXT ·simpleWarpRow(SB), NOSPLIT, $0-96
+	MOVQ         state_base+0(FP), AX
+	MOVQ         z_base+48(FP), CX
+	VBROADCASTSD x+80(FP), Y0
+	MOVQ         corner+72(FP), DX
+	VMOVUPS      (DX), Y1
+	VBROADCASTSD infinity+88(FP), Y2
+	VMOVUPS      32(DX), Y3
+	VBROADCASTSD infinity+88(FP), Y4
+	MOVQ         z_len+56(FP), DX
+	SHLQ         $0x06, DX
+	XORQ         BX, BX
+
+column:
+	VMOVUPS (AX)(BX*1), Y6
+	VMINPD  Y6, Y1, Y5
+	VMOVUPS Y6, Y1
+	VMINPD  Y5, Y2, Y5
+	VSUBPD  (CX)(BX*1), Y0, Y2
+	VMULPD  Y2, Y2, Y2
+	VADDPD  Y2, Y5, Y2
+	VMOVUPS Y2, (AX)(BX*1)
+	VMOVUPS 32(AX)(BX*1), Y6
+	VMINPD  Y6, Y3, Y5
+	VMOVUPS Y6, Y3
+	VMINPD  Y5, Y4, Y5
+	VSUBPD  32(CX)(BX*1), Y0, Y4
+	VMULPD  Y4, Y4, Y4
+	VADDPD  Y4, Y5, Y4
+	VMOVUPS Y4, 32(AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, DX
+	JLT     column
 	VZEROUPPER
 	RET
 

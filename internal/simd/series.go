@@ -16,6 +16,8 @@ func AddSquares(dst, z []Column, x float64) { addSquares(dst, z[:len(dst)], x) }
 type Costs struct {
 	Partial, Z []Column
 	X          float64
+	// Simple says that Partial is all zeros.
+	Simple bool
 }
 
 // SpareColumns is how far past its end a row may be read or written.
@@ -32,6 +34,10 @@ func (c *Costs) padded(multiple int) []Column { return c.Z[:(len(c.Z)+multiple-1
 //		state[j] = left
 //	}
 func WarpRow(state []Column, c *Costs, corner *Column) {
+	if c.Simple {
+		simpleWarpRow(state[:len(c.Z)], nil, c.Z, corner, c.X, math.Inf(1))
+		return
+	}
 	warpRow(state[:len(c.Z)], c.Partial[:len(c.Z)], c.Z, corner, c.X, math.Inf(1))
 }
 

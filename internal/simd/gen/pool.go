@@ -10,7 +10,10 @@ import (
 func gather(row, items, t Register) VecVirtual {
 	whole, upper := YMM(), XMM()
 	for h, half := range []Op{whole.AsX(), upper} {
-		VMOVSD(indexed(row, integer(indexed(items, t, 1, 16*h)), 8, 0), half)
+		item := integer(indexed(items, t, 1, 16*h))
+		// Items ascend, but too unevenly for the processor to fetch ahead by itself.
+		PREFETCHT0(indexed(row, item, 8, 2048))
+		VMOVSD(indexed(row, item, 8, 0), half)
 		VMOVHPD(indexed(row, integer(indexed(items, t, 1, 16*h+8)), 8, 0), half, half)
 	}
 	VINSERTF128(U8(1), upper, whole, whole)

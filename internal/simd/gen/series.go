@@ -39,14 +39,23 @@ func costs(partial Register) func(j Register, v int) VecVirtual {
 	return func(j Register, v int) VecVirtual {
 		d := YMM()
 		VSUBPD(indexed(z, j, 1, v*vectorBytes), x, d)
-		VFMADD213PD(indexed(partial, j, 1, v*vectorBytes), d, d)
+		if partial == nil {
+			VMULPD(d, d, d)
+		} else {
+			VFMADD213PD(indexed(partial, j, 1, v*vectorBytes), d, d)
+		}
 		return d
 	}
 }
 
-func warpRow() {
-	function("warpRow", "func(state, partial, z [][8]float64, corner *[8]float64, x, infinity float64)")
-	state, cost, corner := base("state"), costs(base("partial")), pointer("corner")
+// warpRow emits a form without partial costs too, whose rows stay in the first cache.
+func warpRow(name string, withPartial bool) {
+	function(name, "func(state, partial, z [][8]float64, corner *[8]float64, x, infinity float64)")
+	var partial Register
+	if withPartial {
+		partial = base("partial")
+	}
+	state, cost, corner := base("state"), costs(partial), pointer("corner")
 	var diagonal, left [halves]VecVirtual
 	for h := range halves {
 		diagonal[h], left[h] = vector(at(corner, h*vectorBytes)), broadcast(double, "infinity")
