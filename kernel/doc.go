@@ -11,5 +11,10 @@
 // budget. What they learn is an [Expansion], a weighted sum of kernel values
 // against training items.
 //
-// Inputs are never modified, and no result depends on the number of threads.
+// [Sum], [Scale], [Product], [PowerSeries] and [Conformal] make kernels from
+// kernels. [Check] tests Mercer's condition on a matrix, and [Clip] and [Shift]
+// repair one that fails it.
+//
+// Only the Apply methods modify their input, and no result depends on the number
+// of threads.
 package kernel
