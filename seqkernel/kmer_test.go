@@ -52,13 +52,13 @@ func reverseComplement(s string) string {
 	return string(b)
 }
 
-func naiveGapped(letters string, l, k int, rc bool) func(x, z string) float64 {
+func naiveGapped(l, k int, rc bool) func(x, z string) float64 {
 	return func(x, z string) float64 {
 		if rc {
 			x, z = x+"?"+reverseComplement(x), z+"?"+reverseComplement(z)
 		}
-		sum, others := 0.0, windows(z, letters, l)
-		for _, a := range windows(x, letters, l) {
+		sum, others := 0.0, windows(z, bases, l)
+		for _, a := range windows(x, bases, l) {
 			for _, b := range others {
 				if same := l - distance(a, b); same >= k {
 					sum += float64(combin.Binomial(same, k))
@@ -112,7 +112,7 @@ func TestGappedWeighsWindowPairs(t *testing.T) {
 		k := rapid.IntRange(1, l).Draw(t, "k")
 		rc := rapid.Bool().Draw(t, "rc")
 		rows, columns := drawStrings(t, "AAACCGTN", 40, 2), drawStrings(t, "AAACCGTN", 40, 40)
-		onEveryRoute(t, testkit.Value(Gapped(alphabet.DNA, l, k, rc)), rows, columns, naiveGapped(bases, l, k, rc))
+		onEveryRoute(t, testkit.Value(Gapped(alphabet.DNA, l, k, rc)), rows, columns, naiveGapped(l, k, rc))
 	})
 }
 
@@ -121,7 +121,7 @@ func TestWideWindowsAndLongSequences(t *testing.T) {
 	rows := []string{randomString(r, "AAAAAAAAAC", 4300), strings.Repeat("A", 300)}
 	columns := []string{randomString(r, "AAAAAAAAAC", 300), strings.Repeat("A", 290), "AC"}
 	for _, c := range [][2]int{{32, 31}, {33, 33}, {64, 62}, {22, 5}} {
-		onEveryRoute(t, testkit.Value(Gapped(alphabet.DNA, c[0], c[1], false)), rows, columns, naiveGapped(bases, c[0], c[1], false))
+		onEveryRoute(t, testkit.Value(Gapped(alphabet.DNA, c[0], c[1], false)), rows, columns, naiveGapped(c[0], c[1], false))
 	}
 }
 
@@ -152,7 +152,7 @@ func TestCommonWordsInManyColumns(t *testing.T) {
 		t.Fatal("the example does not reach the bit index")
 	}
 	h.route = byIndex
-	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(bases, 4, 3, false)), 0)
+	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(4, 3, false)), 0)
 }
 
 func TestSelfValuesByEveryWay(t *testing.T) {
@@ -160,7 +160,7 @@ func TestSelfValuesByEveryWay(t *testing.T) {
 		l := rapid.IntRange(1, 5).Draw(t, "l")
 		k, rc, x := rapid.IntRange(1, l).Draw(t, "k"), rapid.Bool().Draw(t, "rc"), drawStrings(t, "AAACCGTN", 80, 1)[0]
 		c := testkit.Value(Gapped(alphabet.DNA, l, k, rc)).(coded)
-		h, codes, want := c.method.(*hamming), c.encode(sequences(x)[0]), naiveGapped(bases, l, k, rc)(x, x)
+		h, codes, want := c.method.(*hamming), c.encode(sequences(x)[0]), naiveGapped(l, k, rc)(x, x)
 		testkit.Relative(t, testkit.Vector(h.selfByPairs(codes), h.selfByTransform(codes)), testkit.Vector(want, want), 0)
 	})
 }
