@@ -1,0 +1,41 @@
+package model
+
+import (
+	"context"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/mercer/mercer/kpca"
+)
+
+// PCA finds the leading components of the data, at most one for each item. It
+// returns a model that projects new items, and the coordinates of these, one to a row.
+func PCA(ctx context.Context, data Data, components int, opts Options) (*Model, *mat.Dense, error) {
+	if components < 1 {
+		return nil, nil, badOption(fmt.Errorf("the number of components must be at least 1, not %d", components))
+	}
+	s, err := NewSpace(ctx, data, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, err := s.Rows(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	pca, coordinates, err := kpca.Fit(ctx, rows, components, opts.stage("centring"))
+	if err == nil {
+		err = s.warnIfIndefinite(ctx, rows)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if pca.Rank < components {
+		opts.warn(fmt.Sprintf("%d components were asked for, but the rank is %d; any others are zero", components, pca.Rank))
+	}
+	if !pca.Converged {
+		opts.warn("the eigensolver reached its iteration cap, so the last components may be inexact")
+	}
+	c := contents{Task: Project, Converged: pca.Converged, Explained: pca.Explained}
+	return s.newModel(c, head{Functions: pca.Components, Diagonal: rows.Diagonal()}), coordinates, nil
+}
