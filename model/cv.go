@@ -87,7 +87,7 @@ func (p *problem) newValidator(ctx context.Context, s *Space, f Folds) (*validat
 	case !(f.Similarity >= 0 && f.Similarity <= 1):
 		return nil, badOption(fmt.Errorf("the similarity must be from 0 to 1, not %v", f.Similarity))
 	}
-	groups := p.groupNumbers()
+	groups := p.namedGroups()
 	if f.Similarity > 0 {
 		if err := s.joinSimilar(ctx, groups, f.Similarity); err != nil {
 			return nil, err

@@ -157,6 +157,15 @@ func hashOf(data []byte) uint64 {
 	return h.Sum64()
 }
 
+// upTo returns the places 0 to n-1.
+func upTo(n int) []int {
+	places := make([]int, n)
+	for i := range places {
+		places[i] = i
+	}
+	return places
+}
+
 // pick returns the elements at the given places.
 func pick[T any](all []T, places []int) []T {
 	picked := make([]T, len(places))

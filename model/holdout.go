@@ -22,8 +22,8 @@ const (
 	strangerShare = 0.2
 )
 
-// groupNumbers numbers the named groups; without names each item is its own.
-func (p *problem) groupNumbers() folds.Groups {
+// namedGroups joins the items of each named group; without names each is alone.
+func (p *problem) namedGroups() folds.Groups {
 	groups, first := folds.NewGroups(len(p.class)), map[string]int{}
 	for i, name := range p.groups {
 		if j, seen := first[name]; seen {
@@ -73,7 +73,7 @@ func (p *problem) outcome(i int, c calibrate.Case) calibrate.Outcome {
 // holds out some whole classes, whose items stand in for strangers.
 func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (calibrate.Curve, error) {
 	order := shuffled(s.items, p.Seed)
-	groups, _ := p.groupNumbers().Numbers()
+	groups, _ := p.namedGroups().Numbers()
 	fold, strangeIn := folds.Assign(calibrationFolds, order, p.class, groups), p.strangerFolds(order)
 	var known, strangers []calibrate.Outcome
 	count := min(calibrationFolds, 1+enoughOutcomes*calibrationFolds/len(order))

@@ -52,7 +52,7 @@ func (m *Model) screenable() bool {
 }
 
 func newScreen(ctx context.Context, c *contents, leaf term, opts kernel.Options) (s *screen, err error) {
-	_, order := split(len(c.Items), func(int) bool { return false })
+	order := upTo(len(c.Items))
 	slices.SortStableFunc(order, func(i, j int) int { return len(c.Items[i].Letters) - len(c.Items[j].Letters) })
 	s = &screen{leaf: leaf, head: &c.Head, order: order, means: pick(c.Witness.Means, order)}
 	if s.seqs, s.scales, err = leaf.scaled(ctx, pick(c.Items, order), opts.Threads); err != nil {

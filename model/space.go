@@ -219,9 +219,9 @@ func nameItems(err error, rows, columns []*item, offset int) error {
 // shuffled returns the places of the items in a random order that depends on
 // their contents and the seed, but not on the order in which they came.
 func shuffled(items []*item, seed uint64) []int {
-	order, keys := make([]int, len(items)), make([]uint64, len(items))
+	order, keys := upTo(len(items)), make([]uint64, len(items))
 	for i, x := range items {
-		order[i], keys[i] = i, rand.NewPCG(x.fingerprint(), seed).Uint64()
+		keys[i] = rand.NewPCG(x.fingerprint(), seed).Uint64()
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(keys[i], keys[j]) })
 	return order

@@ -39,7 +39,7 @@ func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
 	if err := p.measureMeans(ctx, s, rows); err != nil {
 		return nil, err
 	}
-	_, all := split(len(s.items), func(int) bool { return false })
+	all := upTo(len(s.items))
 	l, err := p.learn(ctx, rows, all, nil, p.stage("training"))
 	if err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package seqkernel
 
 import (
 	"errors"
+	"math/bits"
 	"slices"
 
 	"github.com/biogo/biogo/alphabet"
@@ -124,6 +125,9 @@ func (c *coder) number(letters string) {
 	}
 	c.size, c.letters = len(letters), []byte(letters)
 }
+
+// width returns the bits that a code takes in a packed word.
+func (c *coder) width() int { return bits.Len(uint(c.size - 1)) }
 
 func lower(l byte) byte {
 	if 'A' <= l && l <= 'Z' {

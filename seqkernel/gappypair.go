@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
 
 	"github.com/biogo/biogo/alphabet"
 	"github.com/biogo/biogo/seq"
@@ -22,7 +21,7 @@ func GappyPair(a alphabet.Alphabet, k, gap int) (kernel.Kernel[seq.Sequence], er
 	if err != nil {
 		return nil, fmt.Errorf("gappypair: %w", err)
 	}
-	g := gappyPair{k: k, gap: gap, size: letters.size, width: bits.Len(uint(letters.size - 1))}
+	g := gappyPair{k: k, gap: gap, size: letters.size, width: letters.width()}
 	if k < 1 || k > 32/g.width {
 		return nil, fmt.Errorf("gappypair: k must be 1 to %d for this alphabet, not %d", 32/g.width, k)
 	}

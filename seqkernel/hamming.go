@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -63,7 +62,7 @@ func newHamming(letters *coder, k int, weights []uint64, bothStrands bool) coded
 			weights[d] *= 2
 		}
 	}
-	h := &hamming{k: k, size: letters.size, width: bits.Len(uint(letters.size - 1)), weights: weights, bothStrands: bothStrands}
+	h := &hamming{k: k, size: letters.size, width: letters.width(), weights: weights, bothStrands: bothStrands}
 	if width := h.width; width*k <= 64 {
 		if masks := h.masks(width); masks != nil {
 			h.packed = simd.NewWords(k, width, weights)
