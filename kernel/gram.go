@@ -48,11 +48,15 @@ func Gram[T any](ctx context.Context, k Kernel[T], items []T, opts Options) (*ma
 		return nil, err
 	}
 	gram := bigmem.Matrix(n, n)
+	// Mirroring would have every thread wait on the same fresh pages.
+	if err := bigmem.Touch(ctx, gram.RawMatrix().Data, opts.Threads); err != nil {
+		return nil, err
+	}
 	height := blockHeight(n/2, opts.Threads)
 	var tiles []tile
 	// The longest rows go first, so that threads finish together.
 	for bottom := n; bottom > 0; bottom -= height {
-		tiles = appendTiles(tiles, max(0, bottom-height), bottom, bottom, tileColumns)
+		tiles = appendTiles(tiles, max(0, bottom-height), bottom, bottom, tileColumns, bottom-height)
 	}
 	err = fillTiles(ctx, columns, gram, items, tiles, opts, func(t tile) { t.mirror(gram.RawMatrix().Data, n) })
 	if err != nil {
@@ -94,7 +98,7 @@ func Fill[T any](ctx context.Context, columns Columns[T], dst *mat.Dense, rows [
 	}
 	var tiles []tile
 	for top := 0; top < r; top += height {
-		tiles = appendTiles(tiles, top, min(r, top+height), c, width)
+		tiles = appendTiles(tiles, top, min(r, top+height), c, width, c)
 	}
 	return fillTiles(ctx, columns, dst, rows, tiles, opts, func(tile) {})
 }
@@ -118,14 +122,16 @@ func (t tile) mirror(data []float64, n int) {
 	}
 }
 
-// appendTiles cuts rows top to bottom into tiles from the right, so that in a
-// Gram matrix one tile holds the whole square on the diagonal and no other
-// task writes where it mirrors.
-func appendTiles(tiles []tile, top, bottom, columns, width int) []tile {
-	for right := columns; right > 0; right -= width {
-		tiles = append(tiles, tile{top, bottom, max(0, right-width), right})
+// appendTiles cuts rows top to bottom into tiles that start at multiples of the
+// width, as an index likes them to. The last starts no later than keep, so that in a
+// Gram matrix it holds the whole square on the diagonal, and no other task writes
+// where that mirrors.
+func appendTiles(tiles []tile, top, bottom, columns, width, keep int) []tile {
+	left := 0
+	for ; left+width < columns && left+width <= keep; left += width {
+		tiles = append(tiles, tile{top, bottom, left, left + width})
 	}
-	return tiles
+	return append(tiles, tile{top, bottom, left, columns})
 }
 
 func fillTiles[T any](ctx context.Context, columns Columns[T], dst *mat.Dense, rows []T, tiles []tile, opts Options, finish func(tile)) error {

@@ -3,7 +3,7 @@ package seqkernel
 // A kernel that weighs pairs of windows by Hamming distance has three exact
 // routes, and takes the one expected to be cheapest. An index of masked words
 // visits only the pairs that are close. Sliding along diagonals visits every
-// pair, 32 at a time with AVX2 or else one by one.
+// pair, 32 at a time in vector lanes or else one by one.
 
 import (
 	"context"
@@ -112,7 +112,7 @@ func (h *hamming) choose(columns [][]byte) route {
 		letters += float64(len(z))
 	}
 	costs := map[route]float64{byPairs: letters * cyclesPerScalarWindow}
-	if simd.AVX2 && len(h.weights) <= 16 {
+	if simd.Lanes && len(h.weights) <= 16 {
 		costs[byLanes] = max(longest(columns), letters/simd.HammingLanes) * cyclesPerVectorWindow * float64(len(h.planes()))
 	}
 	if h.words != nil && len(columns) > 0 {
@@ -123,7 +123,7 @@ func (h *hamming) choose(columns [][]byte) route {
 			// present counts the columns that hold a word, and repeated those that hold it twice.
 			n := float64(len(columns))
 			present := n * -math.Expm1(-letters/words/n)
-			if h.words.dense(m, letters, len(columns)) {
+			if h.words.layout(m, letters, len(columns)) == dense {
 				repeated := present - letters/words*math.Exp(-letters/words/n)
 				cycles += cyclesPerLookUp/2 + n/simd.BitColumns*cyclesPerBitRow + cyclesPerPosting*repeated
 				bytes += h.words.possible(m)*(n+simd.BitColumns)/8 + bytesPerPosting*repeated*words

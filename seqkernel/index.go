@@ -2,134 +2,219 @@ package seqkernel
 
 import (
 	"context"
-	"math"
+	"slices"
+	"sync"
+	"unsafe"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/internal/parallel"
+	"github.com/mercer/mercer/internal/simd"
 )
 
-// Memory that an index takes for a word of a column, for choosing a route.
+// layout is how an index holds the words under one mask.
+type layout int
+
 const (
-	bytesPerPosting = 24
+	// hashed is for masks under which most possible words do not occur.
+	hashed layout = iota
+	// listed has a directory for each segment of columns.
+	listed
+	// dense is for words so common that a bit for every column is quicker to add
+	// up than a list. Its directories hold only a column's repeats.
+	dense
 )
 
-// vocabulary is one way to read a sequence as words. Under each of its masks,
-// every pair of equal words adds the mask's weight to the kernel.
-type vocabulary struct {
-	spell func(codes []byte) []uint64
-	masks []mask
-	// A letter is one of size, in width bits.
-	size, width int
-}
-
-type mask struct {
-	keep    uint64 // the bits that are compared
-	letters int    // how many letters those are
-	weight  uint64
-}
-
-// pack returns the windows of k letters that lie within the alphabet, at width
-// bits a letter.
-func pack(codes []byte, k, width int) []uint64 {
-	words, n, run := make([]uint64, max(0, len(codes)-k+1)), 0, 0
-	keep, shift, word := uint64(math.MaxUint64)>>(64-k*width), uint(width)&63, uint64(0)
-	for _, code := range codes {
-		word = word<<shift | uint64(code)
-		if run++; code == outside {
-			run, word = 0, 0
-		} else if run >= k {
-			words[n] = word & keep
-			n++
-		}
+func (v vocabulary) layout(m mask, words float64, columns int) layout {
+	const minShare, maxDense, maxSparseness, maxListed = 1.0 / 200, 1 << 18, 8, 1 << 24
+	switch possible := v.possible(m); {
+	case possible <= maxDense && words/possible > minShare*float64(max(columns, simd.BitColumns)):
+		return dense
+	case possible <= maxListed && possible <= maxSparseness*words/float64(segments(columns)):
+		return listed
 	}
-	return words[:n]
+	return hashed
 }
+
+func segments(columns int) int { return max(1, (columns+segmentColumns-1)/segmentColumns) }
 
 // index finds the columns that share a masked word with a row. Its cost is the
 // number of such pairs, or a bit for each column where words are common.
-type index struct{ parts []indexPart }
+type index []indexPart
 
 // indexPart serves one vocabulary.
 type indexPart struct {
 	vocabulary
-	// lists has an element for each mask. Under those in bits, it holds only
-	// the occurrences of a word in a column after the first.
-	lists []postings
-	bits  []*bitIndex
+	groups []*maskGroup
 }
 
-func newIndex(ctx context.Context, vocabularies []vocabulary, columns [][]byte, threads int) (*index, error) {
-	x := &index{}
+// maskGroup is some masks of one weight and layout.
+type maskGroup struct {
+	layout
+	masks   []mask
+	columns int
+	// A hashed group has postings for each mask. The others have a numbering for
+	// each, and a directory for each segment and mask.
+	postings    []postings
+	numberings  []numbering
+	directories [][]directory
+	bits        *bitIndex
+}
+
+func newIndex(ctx context.Context, vocabularies []vocabulary, columns [][]byte, threads int) (x index, err error) {
 	for _, v := range vocabularies {
-		words := v.spellAll(columns)
-		part := indexPart{vocabulary: v, lists: make([]postings, len(v.masks))}
-		inBits := part.chooseDense(words)
-		err := parallel.For(ctx, threads, len(v.masks), func(m int) error {
-			part.lists[m] = newPostings(v.masks[m].keep, words, inBits[m])
+		words, part := make([][]uint64, len(columns)), indexPart{vocabulary: v}
+		err := parallel.Spans(ctx, threads, len(columns), func(from, to int) error {
+			copy(words[from:], v.spellAll(columns[from:to]))
 			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
-		x.parts = append(x.parts, part)
+		var tasks []func()
+		for _, m := range v.masks {
+			part.add(m, v.layout(m, float64(totalLength(words)), len(columns)))
+		}
+		for _, g := range slices.Backward(part.groups) {
+			tasks = append(tasks, g.plan(v, words)...)
+		}
+		if err := parallel.For(ctx, threads, len(tasks), func(t int) error { tasks[t](); return nil }); err != nil {
+			return nil, err
+		}
+		x = append(x, part)
 	}
 	return x, nil
 }
 
-// chooseDense makes room for the masks that are better served by bits, and returns
-// for each of them the function that records an occurrence and says if it is the first.
-func (p *indexPart) chooseDense(columns [][]uint64) []func(column int, word uint64) bool {
-	var words float64
-	for _, z := range columns {
-		words += float64(len(z))
+func (p *indexPart) add(m mask, l layout) {
+	// This many keep the numbers of a group within 32 bits.
+	const maxGroup = 128
+	if last := len(p.groups) - 1; last < 0 || p.groups[last].layout != l || p.groups[last].masks[0].weight != m.weight || len(p.groups[last].masks) == maxGroup {
+		p.groups = append(p.groups, &maskGroup{layout: l})
 	}
-	marks := make([]func(int, uint64) bool, len(p.masks))
-	for m, mask := range p.masks {
-		if !p.dense(mask, words, len(columns)) {
-			continue
-		}
-		if last := len(p.bits) - 1; last < 0 || p.bits[last].weight != mask.weight {
-			p.bits = append(p.bits, &bitIndex{weight: mask.weight, rows: 1})
-		}
-		marks[m] = p.bits[len(p.bits)-1].add(p.vocabulary, mask)
-	}
-	for _, b := range p.bits {
-		b.allocate(len(columns))
-	}
-	return marks
+	g := p.groups[len(p.groups)-1]
+	g.masks = append(g.masks, m)
 }
 
-func (v vocabulary) spellAll(seqs [][]byte) [][]uint64 {
-	words := make([][]uint64, len(seqs))
-	for i, codes := range seqs {
-		words[i] = v.spell(codes)
+// plan returns the tasks that fill the group, which may run side by side.
+func (g *maskGroup) plan(v vocabulary, columns [][]uint64) (tasks []func()) {
+	if g.layout == hashed {
+		g.postings = make([]postings, len(g.masks))
+		for i, m := range g.masks {
+			tasks = append(tasks, func() { g.postings[i] = newPostings(m.keep, columns) })
+		}
+		return tasks
 	}
-	return words
+	g.columns = len(columns)
+	next := uint32(1)
+	for i, m := range g.masks {
+		g.numberings = append(g.numberings, v.numbering(m, next))
+		next += g.numberings[i].count
+	}
+	if g.layout == dense {
+		g.bits = newBitIndex(int(next), len(columns))
+	}
+	for segment := range slices.Chunk(columns, segmentColumns) {
+		left, directories := len(g.directories)*segmentColumns, make([]directory, len(g.masks))
+		g.directories = append(g.directories, directories)
+		var mark func(int, []uint32) []uint32
+		if g.bits != nil {
+			mark = func(column int, numbers []uint32) []uint32 { return g.bits.mark(left+column, numbers) }
+		}
+		for i := range directories {
+			tasks = append(tasks, func() { directories[i] = newDirectory(&g.numberings[i], segment, mark) })
+		}
+	}
+	return tasks
 }
 
-// fill keeps the bits of integer sums in dst until a row is complete.
-func (x *index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
+// piece is some words of a row, numbered under each mask of a group in turn and
+// padded for the bit index, with the row's sums.
+type piece struct {
+	numbers []uint32
+	words   int
+	sums    []uint64
+}
+
+// workspace is what one fill needs, kept for the next.
+type workspace struct {
+	numbers [1 << 17]uint32
+	// sums are zero between uses.
+	sums [segmentColumns]uint64
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// fill keeps integer sums in dst's own memory until they are complete.
+func (x index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 	dst.Zero()
-	for _, part := range x.parts {
+	sums := make([][]uint64, len(rows))
+	for i := range sums {
+		row := dst.RawRowView(i)
+		sums[i] = unsafe.Slice((*uint64)(unsafe.Pointer(&row[0])), len(row))
+	}
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	for _, part := range x {
 		words := part.spellAll(rows)
-		for _, b := range part.bits {
-			b.accumulate(ctx, dst, words, first)
-		}
-		for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
-			for m, mask := range part.masks {
-				part.lists[m].accumulate(dst.RawRowView(i), words[i], mask, uint32(first))
-			}
+		for _, g := range part.groups {
+			g.accumulate(ctx, w, sums, words, first)
 		}
 	}
-	for i := range rows {
-		sums := dst.RawRowView(i)
-		for j, sum := range sums {
-			sums[j] = float64(math.Float64bits(sum))
+	for i, row := range sums {
+		values := dst.RawRowView(i)[:len(row)]
+		for j, sum := range row {
+			values[j] = float64(sum)
 		}
 	}
 	return ctx.Err()
 }
 
-// addTo adds to an integer that is kept in the bits of a float.
-func addTo(sum *float64, n uint64) { *sum = math.Float64frombits(math.Float64bits(*sum) + n) }
+func (g *maskGroup) accumulate(ctx context.Context, w *workspace, sums, rows [][]uint64, first int) {
+	var pieces []piece
+	free := w.numbers[:]
+	for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
+		for m := range g.postings {
+			g.postings[m].accumulate(sums[i], rows[i], g.masks[m], uint32(first))
+		}
+		if g.layout == hashed {
+			continue
+		}
+		for words := range slices.Chunk(rows[i], (len(w.numbers)-simd.BitRowBlock)/len(g.masks)) {
+			count := len(words) * len(g.masks)
+			padded := count + -count&(simd.BitRowBlock-1)
+			if padded > len(free) {
+				g.lookUp(w, pieces, first)
+				pieces, free = pieces[:0], w.numbers[:]
+			}
+			for m := range g.numberings {
+				g.numberings[m].number(free[m*len(words):], words)
+			}
+			clear(free[count:padded])
+			pieces, free = append(pieces, piece{free[:padded], len(words), sums[i]}), free[padded:]
+		}
+	}
+	if len(pieces) > 0 {
+		g.lookUp(w, pieces, first)
+	}
+}
+
+func (g *maskGroup) lookUp(w *workspace, pieces []piece, first int) {
+	weight, end := g.masks[0].weight, first+len(pieces[0].sums)
+	if g.bits != nil {
+		g.bits.accumulate(pieces, first, weight)
+	}
+	for left := first - first%segmentColumns; left < end; left += segmentColumns {
+		from, to := max(first, left), min(end, left+segmentColumns)
+		for _, p := range pieces {
+			for m := range g.numberings {
+				g.directories[left/segmentColumns][m].accumulate(&w.sums, p.numbers[m*p.words:][:p.words], g.numberings[m].base, weight)
+			}
+			sums := p.sums[from-first : to-first]
+			for j, sum := range w.sums[from-left : to-left][:len(sums)] {
+				sums[j] += sum
+			}
+			clear(w.sums[:min(segmentColumns, g.columns-left)])
+		}
+	}
+}

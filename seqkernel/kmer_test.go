@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/biogo/biogo/alphabet"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
 	"github.com/mercer/mercer/internal/testkit"
+	"github.com/mercer/mercer/kernel"
 )
 
 func windows(s, letters string, k int) []string {
@@ -148,11 +150,37 @@ func TestCommonWordsInManyColumns(t *testing.T) {
 	}
 	k := testkit.Value(Gapped(alphabet.DNA, 4, 3, false))
 	h := k.(coded).method.(*hamming)
-	if !h.words.dense(h.words.masks[0], 8000, len(columns)) {
+	if h.words.layout(h.words.masks[0], 8000, len(columns)) != dense {
 		t.Fatal("the example does not reach the bit index")
 	}
 	h.route = byIndex
 	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(4, 3, false)), 0)
+}
+
+func TestEveryLayoutAcrossSegments(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	rows, columns := []string{randomString(r, "ACDX", 40), strings.Repeat("AC", 20)}, make([]string, segmentColumns+700)
+	for j := range columns {
+		columns[j] = randomString(r, "AACD", 3+j%12)
+	}
+	for k, want := range map[int]layout{2: dense, 4: listed, 6: hashed} {
+		c := testkit.Value(Spectrum(alphabet.Protein, k)).(coded)
+		h := c.method.(*hamming)
+		if got := h.words.layout(h.words.masks[0], float64(totalLength(h.words.spellAll(c.encodeAll(sequences(columns...))))), len(columns)); got != want {
+			t.Fatalf("k = %d has layout %d", k, got)
+		}
+		h.route = byIndex
+		got := mat.NewDense(len(rows), len(columns)-5, nil)
+		testkit.Must(t, testkit.Value(c.Prepare(t.Context(), sequences(columns...), kernel.Options{})).Fill(t.Context(), got, sequences(rows...), 5))
+		testkit.Relative(t, got, testkit.Pairwise(rows, columns[5:], func(x, z string) (equal float64) {
+			for _, a := range windows(x, aminoAcids, k) {
+				for _, b := range windows(z, aminoAcids, k) {
+					equal += float64(1 - min(1, distance(a, b)))
+				}
+			}
+			return equal
+		}), 0)
+	}
 }
 
 func TestSelfValuesByEveryWay(t *testing.T) {

@@ -3,9 +3,9 @@ package seqkernel
 // The local alignment kernel of Saigo, Vert, Ueda and Akutsu (2004), in time
 // O(nm) for a pair. The sum over alignments is kept in the linear domain, where
 // a cell costs seven multiplies and adds. It outgrows any float, so each pair
-// is tried in turn in 8 lanes of float32, in 4 lanes of float64, and with an
-// exponent for every cell. The tier that serves a pair depends on that pair
-// alone, and so does its value.
+// is tried in turn in 8 lanes of float32, in 4 lanes of float64, in those with
+// an exponent for each lane, and with one for every cell. The tier that serves a
+// pair depends on that pair alone, and so does its value.
 
 import (
 	"context"
@@ -54,7 +54,7 @@ func LocalAlignment(a alphabet.Alphabet, s Scoring) (kernel.Kernel[seq.Sequence]
 		extend:  math.Exp(-s.Beta * s.Extend),
 		size:    letters.size,
 		weights: make([]float64, len(scores)),
-		vector:  simd.AVX2,
+		vector:  simd.Lanes,
 	}
 	largest := max(s.Open, s.Extend)
 	for i, score := range scores {
@@ -124,6 +124,9 @@ func (m *local) fill(ctx context.Context, dst *mat.Dense, rows, columns [][]byte
 			singleTier.fill(ctx, m, dst, rows, columns)
 		}
 		doubleTier.fill(ctx, m, dst, rows, columns)
+		if m.extend < 1 {
+			rescaledTier.fill(ctx, m, dst, rows, columns)
+		}
 	}
 	for i, x := range rows {
 		values := dst.RawRowView(i)

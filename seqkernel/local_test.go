@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/biogo/biogo/alphabet"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"github.com/mercer/mercer/internal/simd"
@@ -91,7 +93,7 @@ func onEveryTier(t rapid.TB, s Scoring, rows, columns []string, naive func(x, z 
 	want := testkit.Pairwise(rows, columns, naive)
 	unbounded := func(x, z []byte) float64 { return m.unbounded(context.Background(), x, z) }
 	testkit.Relative(t, testkit.Pairwise(k.encodeAll(sequences(rows...)), k.encodeAll(sequences(columns...)), unbounded), want, 1e-9)
-	for _, m.vector = range []bool{false, simd.AVX2} {
+	for _, m.vector = range []bool{false, simd.Lanes} {
 		agree(t, k, rows, columns, want, 2e-6)
 	}
 }
@@ -129,6 +131,24 @@ func TestLocalAlignmentOfLongProteins(t *testing.T) {
 	onEveryTier(t, s, []string{weak[:40], "W"}, []string{randomString(r, aminoAcids, 2048), randomString(r, "AD", 2049)}, s.logarithmic)
 }
 
+func TestNearCopiesStayInVectorLanes(t *testing.T) {
+	if !simd.Lanes {
+		t.Skip("this build has no vector lanes")
+	}
+	r := rand.New(rand.NewPCG(5, 6))
+	x := randomString(r, aminoAcids, 1500)
+	k := testkit.Value(LocalAlignment(alphabet.Protein, Scoring{Beta: 0.5, Open: 12, Extend: 1})).(coded)
+	m, codes := k.method.(*local), k.encodeAll(sequences(x, x[:700]+x[720:]+"WW", x[:900], x[800:]+x[:800]))
+	got := mat.NewDense(1, len(codes), slices.Repeat([]float64{math.NaN()}, len(codes)))
+	rescaledTier.fill(t.Context(), m, got, codes[:1], codes)
+	for j, z := range codes {
+		// Only the first two gain in every row; the others may be passed on.
+		if j < 2 || !math.IsNaN(got.At(0, j)) {
+			testkit.Relative(t, testkit.Vector(got.At(0, j)), testkit.Vector(m.unbounded(t.Context(), codes[0], z)), 1e-12)
+		}
+	}
+}
+
 func TestBuiltInMatrixIsNCBIs(t *testing.T) {
 	f, err := os.Open(testkit.Data(t, "reference/BLOSUM62"))
 	testkit.Must(t, err)
@@ -136,6 +156,22 @@ func TestBuiltInMatrixIsNCBIs(t *testing.T) {
 	if !reflect.DeepEqual(testkit.Value(ReadMatrix(f)), blosum62) {
 		t.Error("the built-in BLOSUM62 differs from the file")
 	}
+}
+
+func FuzzReadMatrix(f *testing.F) {
+	f.Add("# bases\n  A C G U\nU 0 0 0 2.5\nA 1 -3 0 0\nC -3 1 0 0\nG 0 0 1 0")
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := ReadMatrix(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		for _, a := range []alphabet.Alphabet{alphabet.DNA, Text} {
+			k, err := LocalAlignment(a, Scoring{Beta: 0.3, Open: 12, Extend: 1, Matrix: m})
+			if s := sequences("ACGTNx\xff")[0]; err == nil && !(k.Eval(s, s) < math.Inf(1)) {
+				t.Errorf("a sequence has the value %v against itself", k.Eval(s, s))
+			}
+		}
+	})
 }
 
 func TestMatrixFiles(t *testing.T) {

@@ -30,11 +30,13 @@ type tier[F float32 | float64] struct {
 	// maxLength bounds the rounding error of a long row's running sum.
 	maxLength int
 	advance   func(sums, state, profile []F, rows []int, open, extend, one F)
+	rescales  bool
 }
 
 var (
-	singleTier = tier[float32]{8, 80, 0x1p125, 2048, simd.LocalAlignment32}
-	doubleTier = tier[float64]{4, 700, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64}
+	singleTier   = tier[float32]{8, 80, 0x1p125, 2048, simd.LocalAlignment32, false}
+	doubleTier   = tier[float64]{4, 700, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64, false}
+	rescaledTier = tier[float64]{4, 940, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64, true}
 )
 
 // fill settles the pending entries of dst that the tier can hold.
@@ -54,8 +56,11 @@ func (t tier[F]) fill(ctx context.Context, m *local, dst *mat.Dense, rows, colum
 			used[letter] = true
 		}
 	}
-	b := newBatch[F](m, t, used)
+	var b *batch[F]
 	for group := range lanes.Groups(wanted, t.lanes, 1) {
+		if b == nil {
+			b = newBatch(m, t, used)
+		}
 		b.load(columns, group)
 		for i, x := range rows {
 			values := dst.RawRowView(i)
@@ -67,8 +72,8 @@ func (t tier[F]) fill(ctx context.Context, m *local, dst *mat.Dense, rows, colum
 				return
 			}
 			for lane, j := range group {
-				if pending(j) && b.sums[lane] < t.ceiling {
-					values[j] = m.value(float64(b.sums[lane]), t.scale)
+				if sum, s := float64(b.sums[lane]), b.scales[lane]; pending(j) && sum < float64(t.ceiling) && s.trusted(sum, len(x), len(columns[j])) {
+					values[j] = m.value(sum, t.scale+s.exponent)
 				}
 			}
 		}
@@ -89,11 +94,17 @@ type batch[F float32 | float64] struct {
 	// zeros for the rows that pad a strip.
 	profile, state, sums []F
 	rows                 []int
+
+	scales []laneScale
+	growth []float64
 }
 
 func newBatch[F float32 | float64](m *local, t tier[F], used []bool) *batch[F] {
 	b := &batch[F]{tier: t, open: F(m.open), extend: F(m.extend), one: F(math.Ldexp(1, -t.scale))}
 	b.slot, b.sums = make([]int, m.size), make([]F, t.lanes)
+	if b.scales = make([]laneScale, t.lanes); t.rescales {
+		b.growth = m.growth()
+	}
 	for letter, inUse := range used {
 		if !inUse {
 			continue
@@ -133,6 +144,7 @@ func (b *batch[F]) load(columns [][]byte, group []int) {
 func (b *batch[F]) align(ctx context.Context, x []byte, live int) bool {
 	clear(b.state)
 	clear(b.sums)
+	b.scales = lanes.Filled(b.scales, b.lanes, laneScale{stray: math.Inf(-1)})
 	stretch := len(b.letters)
 	for part := range slices.Chunk(x, rowsPerCall) {
 		b.rows = b.rows[:0]
@@ -145,6 +157,9 @@ func (b *batch[F]) align(ctx context.Context, x []byte, live int) bool {
 		b.advance(b.sums, b.state, b.profile, b.rows, b.open, b.extend, b.one)
 		if ctx.Err() != nil {
 			return false
+		}
+		if b.rescales {
+			b.rescale(part)
 		}
 		if !slices.ContainsFunc(b.sums[:live], func(sum F) bool { return sum < b.ceiling }) {
 			break

@@ -2,7 +2,6 @@ package seqkernel
 
 import (
 	"math/bits"
-	"slices"
 	"sort"
 
 	"github.com/mercer/mercer/internal/bigmem"
@@ -22,31 +21,14 @@ type postings struct {
 	shift uint
 }
 
-// newPostings lists the masked words of the columns, but for the occurrences
-// that elsewhere, if set, takes.
-func newPostings(keep uint64, columns [][]uint64, elsewhere func(column int, word uint64) bool) postings {
-	var (
-		found    []posting
-		distinct wordTable
-		rest     []uint64
-	)
-	if elsewhere == nil {
-		total := 0
-		for _, words := range columns {
-			total += len(words)
-		}
-		found = bigmem.Make[posting](min(total, 1<<22))[:0]
-	}
+// bytesPerPosting includes a posting's share of the buckets.
+const bytesPerPosting = 20
+
+// newPostings lists the masked words of the columns.
+func newPostings(keep uint64, columns [][]uint64) postings {
+	var distinct wordTable
+	found := bigmem.Make[posting](min(totalLength(columns), 1<<22))[:0]
 	for j, words := range columns {
-		if elsewhere != nil {
-			rest = rest[:0]
-			for _, word := range words {
-				if !elsewhere(j, word) {
-					rest = append(rest, word)
-				}
-			}
-			words = rest
-		}
 		distinct.reset(min(len(words), 1<<12))
 		before := len(found)
 		for _, word := range words {
@@ -57,35 +39,15 @@ func newPostings(keep uint64, columns [][]uint64, elsewhere func(column int, wor
 			found[at].count++
 		}
 	}
-	return bucketed(found)
-}
-
-func bucketed(found []posting) postings {
 	size := max(1, bits.Len(uint(len(found)/2)))
-	p := postings{start: make([]uint32, 1<<size+2), all: bigmem.Make[posting](len(found)), shift: uint(64 - size)}
-	for _, e := range found {
-		p.start[scatter(e.word, p.shift)+2]++
-	}
-	for b := 1; b < len(p.start); b++ {
-		p.start[b] += p.start[b-1]
-	}
-	// Places are found before they are filled, so that cache misses overlap.
-	var places [256]uint32
-	for part := range slices.Chunk(found, len(places)) {
-		for i, e := range part {
-			next := &p.start[scatter(e.word, p.shift)+1]
-			places[i], *next = *next, *next+1
-		}
-		for i, e := range part {
-			p.all[places[i]] = e
-		}
-	}
+	p := postings{all: bigmem.Make[posting](len(found)), shift: uint(64 - size)}
+	p.start = sortByBucket(found, 1<<size, func(e posting) uint32 { return uint32(scatter(e.word, p.shift)) }, func(place uint32, e posting) { p.all[place] = e })
 	return p
 }
 
 // accumulate adds the weight of every match of a row's words to the sums of the
 // columns from first on.
-func (p *postings) accumulate(sums []float64, words []uint64, m mask, first uint32) {
+func (p *postings) accumulate(sums []uint64, words []uint64, m mask, first uint32) {
 	const batch = 64
 	var spans [batch]struct{ from, to, column uint32 }
 	for ; len(words) > 0 && len(p.all) > 0; words = words[min(len(words), batch):] {
@@ -118,7 +80,7 @@ func (p *postings) accumulate(sums []float64, words []uint64, m mask, first uint
 				if e.word != want {
 					count = 0
 				}
-				addTo(&sums[j], m.weight*count)
+				sums[j] += m.weight * count
 			}
 		}
 	}

@@ -55,6 +55,13 @@ func For(ctx context.Context, threads, n int, task func(i int) error) error {
 	return first
 }
 
+// Spans is For over runs of the places 0 to n-1, for tasks too small to share out singly.
+func Spans(ctx context.Context, threads, n int, task func(from, to int) error) error {
+	const spansPerThread = 16
+	length := max(1, n/(spansPerThread*Threads(threads)))
+	return For(ctx, threads, (n+length-1)/length, func(s int) error { return task(s*length, min(n, (s+1)*length)) })
+}
+
 // Meter adds up work finished by many goroutines and reports the running
 // total, one call at a time.
 type Meter struct {

@@ -7,15 +7,7 @@ const AVX2 = false
 
 const unreachable = "simd: vector routine called in a portable build"
 
-func localAlignment32(_, _, _ []float32, _ []int, _, _, _ float32) { panic(unreachable) }
-
-func localAlignment64(_, _, _ []float64, _ []int, _, _, _ float64) { panic(unreachable) }
-
 func subsequenceStrip(_ *[4]float64, _, _ []float64, _, _ []int64, _, _ float64) { panic(unreachable) }
-
-func hammingTile(_ *[32]uint32, _ *byte, _ [][4]byte, _, _, _ []byte, _ *[16]byte) {
-	panic(unreachable)
-}
 
 func axpy(_ []float64, _ float64, _ []float64) { panic(unreachable) }
 
@@ -52,3 +44,7 @@ func nearKernels(_, _, _ []Column, _ *[9]float64, _, _ float64) { panic(unreacha
 func weighWords(_ []uint64, _ *[65]uint64, _, _, _, _ uint64) uint64 { panic(unreachable) }
 
 func simpleWarpRow(_, _, _ []Column, _ *Column, _, _ float64) { panic(unreachable) }
+
+func number(_ []uint32, _ []uint64, _ []Field, _ uint64) { panic(unreachable) }
+
+func addPlanes(_ []uint64, _ *BitRow, _ int, _ uint64) { panic(unreachable) }

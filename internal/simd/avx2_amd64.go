@@ -29,6 +29,12 @@ func step(best *[3][4]float64, items []int, row []float64, gathered []float64, g
 func countBits(planes *[12][8]uint64, table [][8]uint64, rows []uint32)
 
 //go:noescape
+func addPlanes(sums []uint64, planes *[8]uint64, count int, weight uint64)
+
+//go:noescape
+func number(dst []uint32, words []uint64, fields [][3]uint64, base uint64)
+
+//go:noescape
 func addSquares(dst [][8]float64, z [][8]float64, x float64)
 
 //go:noescape

@@ -567,7 +567,7 @@ DATA stepStep<>+24(SB)/8, $0x0000000000000020
 GLOBL stepStep<>(SB), RODATA|NOPTR, $32
 
 // func countBits(planes *[12][8]uint64, table [][8]uint64, rows []uint32)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·countBits(SB), NOSPLIT, $0-56
 	MOVQ   planes+0(FP), AX
 	MOVQ   table_base+8(FP), CX
@@ -585,311 +585,498 @@ TEXT ·countBits(SB), NOSPLIT, $0-56
 	XORQ   SI, SI
 
 block:
-	MOVL    (DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y8
-	MOVL    4(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y0, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y0, Y0
-	VPXOR   Y0, Y8, Y8
-	MOVL    8(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y9
-	MOVL    12(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y0, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y0, Y0
-	VPXOR   Y0, Y9, Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y1, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y1, Y1
-	VPXOR   Y1, Y8, Y8
-	MOVL    16(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y9
-	MOVL    20(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y0, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y0, Y0
-	VPXOR   Y0, Y9, Y9
-	MOVL    24(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y10
-	MOVL    28(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y0, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y0, Y0
-	VPXOR   Y0, Y10, Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y1, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y1, Y1
-	VPXOR   Y1, Y9, Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y2, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y2, Y2
-	VPXOR   Y2, Y8, Y8
-	MOVL    32(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y9
-	MOVL    36(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y0, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y0, Y0
-	VPXOR   Y0, Y9, Y9
-	MOVL    40(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y10
-	MOVL    44(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y0, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y0, Y0
-	VPXOR   Y0, Y10, Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y1, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y1, Y1
-	VPXOR   Y1, Y9, Y9
-	MOVL    48(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y10
-	MOVL    52(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y0, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y0, Y0
-	VPXOR   Y0, Y10, Y10
-	MOVL    56(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y11
-	MOVL    60(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS (CX)(DI*1), Y12
-	VPXOR   Y11, Y12, Y12
-	VPXOR   Y0, Y11, Y11
-	VPOR    Y12, Y11, Y11
-	VPXOR   Y12, Y0, Y0
-	VPXOR   Y0, Y11, Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y1, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y1, Y1
-	VPXOR   Y1, Y10, Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y2, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y2, Y2
-	VPXOR   Y2, Y9, Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y3, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y3, Y3
-	VPXOR   Y3, Y8, Y8
-	VPXOR   256(AX), Y8, Y9
-	VPAND   256(AX), Y8, Y8
-	VMOVDQU Y9, 256(AX)
-	VPXOR   320(AX), Y8, Y9
-	VPAND   320(AX), Y8, Y8
-	VMOVDQU Y9, 320(AX)
-	VPXOR   384(AX), Y8, Y9
-	VPAND   384(AX), Y8, Y8
-	VMOVDQU Y9, 384(AX)
-	VPXOR   448(AX), Y8, Y9
-	VPAND   448(AX), Y8, Y8
-	VMOVDQU Y9, 448(AX)
-	VPXOR   512(AX), Y8, Y9
-	VPAND   512(AX), Y8, Y8
-	VMOVDQU Y9, 512(AX)
-	VPXOR   576(AX), Y8, Y9
-	VPAND   576(AX), Y8, Y8
-	VMOVDQU Y9, 576(AX)
-	VPXOR   640(AX), Y8, Y9
-	VPAND   640(AX), Y8, Y8
-	VMOVDQU Y9, 640(AX)
-	VPXOR   704(AX), Y8, Y9
-	VPAND   704(AX), Y8, Y8
-	VMOVDQU Y9, 704(AX)
-	MOVL    (DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y8
-	MOVL    4(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y4, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y4, Y4
-	VPXOR   Y4, Y8, Y8
-	MOVL    8(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y9
-	MOVL    12(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y4, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y4, Y4
-	VPXOR   Y4, Y9, Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y5, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y5, Y5
-	VPXOR   Y5, Y8, Y8
-	MOVL    16(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y9
-	MOVL    20(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y4, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y4, Y4
-	VPXOR   Y4, Y9, Y9
-	MOVL    24(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y10
-	MOVL    28(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y4, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y4, Y4
-	VPXOR   Y4, Y10, Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y5, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y5, Y5
-	VPXOR   Y5, Y9, Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y6, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y6, Y6
-	VPXOR   Y6, Y8, Y8
-	MOVL    32(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y9
-	MOVL    36(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y4, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y4, Y4
-	VPXOR   Y4, Y9, Y9
-	MOVL    40(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y10
-	MOVL    44(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y4, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y4, Y4
-	VPXOR   Y4, Y10, Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y5, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y5, Y5
-	VPXOR   Y5, Y9, Y9
-	MOVL    48(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y10
-	MOVL    52(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y4, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y4, Y4
-	VPXOR   Y4, Y10, Y10
-	MOVL    56(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y11
-	MOVL    60(DX)(SI*1), DI
-	SHLQ    $0x06, DI
-	VMOVUPS 32(CX)(DI*1), Y12
-	VPXOR   Y11, Y12, Y12
-	VPXOR   Y4, Y11, Y11
-	VPOR    Y12, Y11, Y11
-	VPXOR   Y12, Y4, Y4
-	VPXOR   Y4, Y11, Y11
-	VPXOR   Y10, Y11, Y11
-	VPXOR   Y5, Y10, Y10
-	VPOR    Y11, Y10, Y10
-	VPXOR   Y11, Y5, Y5
-	VPXOR   Y5, Y10, Y10
-	VPXOR   Y9, Y10, Y10
-	VPXOR   Y6, Y9, Y9
-	VPOR    Y10, Y9, Y9
-	VPXOR   Y10, Y6, Y6
-	VPXOR   Y6, Y9, Y9
-	VPXOR   Y8, Y9, Y9
-	VPXOR   Y7, Y8, Y8
-	VPOR    Y9, Y8, Y8
-	VPXOR   Y9, Y7, Y7
-	VPXOR   Y7, Y8, Y8
-	VPXOR   288(AX), Y8, Y9
-	VPAND   288(AX), Y8, Y8
-	VMOVDQU Y9, 288(AX)
-	VPXOR   352(AX), Y8, Y9
-	VPAND   352(AX), Y8, Y8
-	VMOVDQU Y9, 352(AX)
-	VPXOR   416(AX), Y8, Y9
-	VPAND   416(AX), Y8, Y8
-	VMOVDQU Y9, 416(AX)
-	VPXOR   480(AX), Y8, Y9
-	VPAND   480(AX), Y8, Y8
-	VMOVDQU Y9, 480(AX)
-	VPXOR   544(AX), Y8, Y9
-	VPAND   544(AX), Y8, Y8
-	VMOVDQU Y9, 544(AX)
-	VPXOR   608(AX), Y8, Y9
-	VPAND   608(AX), Y8, Y8
-	VMOVDQU Y9, 608(AX)
-	VPXOR   672(AX), Y8, Y9
-	VPAND   672(AX), Y8, Y8
-	VMOVDQU Y9, 672(AX)
-	VPXOR   736(AX), Y8, Y9
-	VPAND   736(AX), Y8, Y8
-	VMOVDQU Y9, 736(AX)
-	ADDQ    $0x00000040, SI
-	CMPQ    SI, BX
-	JLT     block
-	VMOVDQU Y0, (AX)
-	VMOVDQU Y1, 64(AX)
-	VMOVDQU Y2, 128(AX)
-	VMOVDQU Y3, 192(AX)
-	VMOVDQU Y4, 32(AX)
-	VMOVDQU Y5, 96(AX)
-	VMOVDQU Y6, 160(AX)
-	VMOVDQU Y7, 224(AX)
+	LEAQ       128(SI), DI
+	CMPQ       DI, BX
+	CMOVQGE    SI, DI
+	MOVL       (DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       4(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       8(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       12(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       16(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       20(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       24(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       28(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       32(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       36(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       40(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       44(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       48(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       52(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       56(DX)(DI*1), R8
+	SHLQ       $0x06, R8
+	PREFETCHT0 (CX)(R8*1)
+	MOVL       60(DX)(DI*1), DI
+	SHLQ       $0x06, DI
+	PREFETCHT0 (CX)(DI*1)
+	MOVL       (DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y8
+	MOVL       4(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y0, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y0, Y0
+	VPXOR      Y0, Y8, Y8
+	MOVL       8(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y9
+	MOVL       12(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y0, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y0, Y0
+	VPXOR      Y0, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y1, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y1, Y1
+	VPXOR      Y1, Y8, Y8
+	MOVL       16(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y9
+	MOVL       20(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y0, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y0, Y0
+	VPXOR      Y0, Y9, Y9
+	MOVL       24(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y10
+	MOVL       28(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y0, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y0, Y0
+	VPXOR      Y0, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y1, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y1, Y1
+	VPXOR      Y1, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y2, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y2, Y2
+	VPXOR      Y2, Y8, Y8
+	MOVL       32(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y9
+	MOVL       36(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y0, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y0, Y0
+	VPXOR      Y0, Y9, Y9
+	MOVL       40(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y10
+	MOVL       44(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y0, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y0, Y0
+	VPXOR      Y0, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y1, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y1, Y1
+	VPXOR      Y1, Y9, Y9
+	MOVL       48(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y10
+	MOVL       52(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y0, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y0, Y0
+	VPXOR      Y0, Y10, Y10
+	MOVL       56(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y11
+	MOVL       60(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    (CX)(DI*1), Y12
+	VPXOR      Y11, Y12, Y12
+	VPXOR      Y0, Y11, Y11
+	VPOR       Y12, Y11, Y11
+	VPXOR      Y12, Y0, Y0
+	VPXOR      Y0, Y11, Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y1, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y1, Y1
+	VPXOR      Y1, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y2, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y2, Y2
+	VPXOR      Y2, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y3, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y3, Y3
+	VPXOR      Y3, Y8, Y8
+	VPXOR      256(AX), Y8, Y9
+	VPAND      256(AX), Y8, Y8
+	VMOVDQU    Y9, 256(AX)
+	VPXOR      320(AX), Y8, Y9
+	VPAND      320(AX), Y8, Y8
+	VMOVDQU    Y9, 320(AX)
+	VPXOR      384(AX), Y8, Y9
+	VPAND      384(AX), Y8, Y8
+	VMOVDQU    Y9, 384(AX)
+	VPXOR      448(AX), Y8, Y9
+	VPAND      448(AX), Y8, Y8
+	VMOVDQU    Y9, 448(AX)
+	VPXOR      512(AX), Y8, Y9
+	VPAND      512(AX), Y8, Y8
+	VMOVDQU    Y9, 512(AX)
+	VPXOR      576(AX), Y8, Y9
+	VPAND      576(AX), Y8, Y8
+	VMOVDQU    Y9, 576(AX)
+	VPXOR      640(AX), Y8, Y9
+	VPAND      640(AX), Y8, Y8
+	VMOVDQU    Y9, 640(AX)
+	VPXOR      704(AX), Y8, Y9
+	VPAND      704(AX), Y8, Y8
+	VMOVDQU    Y9, 704(AX)
+	MOVL       (DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y8
+	MOVL       4(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y4, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y4, Y4
+	VPXOR      Y4, Y8, Y8
+	MOVL       8(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y9
+	MOVL       12(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y4, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y4, Y4
+	VPXOR      Y4, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y5, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y5, Y5
+	VPXOR      Y5, Y8, Y8
+	MOVL       16(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y9
+	MOVL       20(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y4, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y4, Y4
+	VPXOR      Y4, Y9, Y9
+	MOVL       24(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y10
+	MOVL       28(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y4, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y4, Y4
+	VPXOR      Y4, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y5, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y5, Y5
+	VPXOR      Y5, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y6, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y6, Y6
+	VPXOR      Y6, Y8, Y8
+	MOVL       32(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y9
+	MOVL       36(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y4, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y4, Y4
+	VPXOR      Y4, Y9, Y9
+	MOVL       40(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y10
+	MOVL       44(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y4, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y4, Y4
+	VPXOR      Y4, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y5, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y5, Y5
+	VPXOR      Y5, Y9, Y9
+	MOVL       48(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y10
+	MOVL       52(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y4, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y4, Y4
+	VPXOR      Y4, Y10, Y10
+	MOVL       56(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y11
+	MOVL       60(DX)(SI*1), DI
+	SHLQ       $0x06, DI
+	VMOVUPS    32(CX)(DI*1), Y12
+	VPXOR      Y11, Y12, Y12
+	VPXOR      Y4, Y11, Y11
+	VPOR       Y12, Y11, Y11
+	VPXOR      Y12, Y4, Y4
+	VPXOR      Y4, Y11, Y11
+	VPXOR      Y10, Y11, Y11
+	VPXOR      Y5, Y10, Y10
+	VPOR       Y11, Y10, Y10
+	VPXOR      Y11, Y5, Y5
+	VPXOR      Y5, Y10, Y10
+	VPXOR      Y9, Y10, Y10
+	VPXOR      Y6, Y9, Y9
+	VPOR       Y10, Y9, Y9
+	VPXOR      Y10, Y6, Y6
+	VPXOR      Y6, Y9, Y9
+	VPXOR      Y8, Y9, Y9
+	VPXOR      Y7, Y8, Y8
+	VPOR       Y9, Y8, Y8
+	VPXOR      Y9, Y7, Y7
+	VPXOR      Y7, Y8, Y8
+	VPXOR      288(AX), Y8, Y9
+	VPAND      288(AX), Y8, Y8
+	VMOVDQU    Y9, 288(AX)
+	VPXOR      352(AX), Y8, Y9
+	VPAND      352(AX), Y8, Y8
+	VMOVDQU    Y9, 352(AX)
+	VPXOR      416(AX), Y8, Y9
+	VPAND      416(AX), Y8, Y8
+	VMOVDQU    Y9, 416(AX)
+	VPXOR      480(AX), Y8, Y9
+	VPAND      480(AX), Y8, Y8
+	VMOVDQU    Y9, 480(AX)
+	VPXOR      544(AX), Y8, Y9
+	VPAND      544(AX), Y8, Y8
+	VMOVDQU    Y9, 544(AX)
+	VPXOR      608(AX), Y8, Y9
+	VPAND      608(AX), Y8, Y8
+	VMOVDQU    Y9, 608(AX)
+	VPXOR      672(AX), Y8, Y9
+	VPAND      672(AX), Y8, Y8
+	VMOVDQU    Y9, 672(AX)
+	VPXOR      736(AX), Y8, Y9
+	VPAND      736(AX), Y8, Y8
+	VMOVDQU    Y9, 736(AX)
+	ADDQ       $0x00000040, SI
+	CMPQ       SI, BX
+	JLT        block
+	VMOVDQU    Y0, (AX)
+	VMOVDQU    Y1, 64(AX)
+	VMOVDQU    Y2, 128(AX)
+	VMOVDQU    Y3, 192(AX)
+	VMOVDQU    Y4, 32(AX)
+	VMOVDQU    Y5, 96(AX)
+	VMOVDQU    Y6, 160(AX)
+	VMOVDQU    Y7, 224(AX)
+	VZEROUPPER
+	RET
+
+DATA bitOfByte<>+0(SB)/8, $0x8040201008040201
+DATA bitOfByte<>+8(SB)/8, $0x8040201008040201
+DATA bitOfByte<>+16(SB)/8, $0x8040201008040201
+DATA bitOfByte<>+24(SB)/8, $0x8040201008040201
+GLOBL bitOfByte<>(SB), RODATA|NOPTR, $32
+
+DATA spreadBytes<>+0(SB)/8, $0x0000000000000000
+DATA spreadBytes<>+8(SB)/8, $0x0101010101010101
+DATA spreadBytes<>+16(SB)/8, $0x0202020202020202
+DATA spreadBytes<>+24(SB)/8, $0x0303030303030303
+GLOBL spreadBytes<>(SB), RODATA|NOPTR, $32
+
+// func addPlanes(sums []uint64, planes *[8]uint64, count int, weight uint64)
+// Requires: AVX, AVX2
+TEXT ·addPlanes(SB), NOSPLIT, $32-48
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         planes+24(FP), CX
+	MOVQ         count+32(FP), DX
+	SHLQ         $0x06, DX
+	VBROADCASTSD weight+40(FP), Y0
+	VMOVUPS      bitOfByte<>+0(SB), Y1
+	VMOVUPS      spreadBytes<>+0(SB), Y2
+	XORQ         BX, BX
+
+columns:
+	VXORPS Y3, Y3, Y3
+	MOVQ   DX, SI
+
+plane:
+	VPBROADCASTD -64(CX)(SI*1), Y4
+	VPSHUFB      Y2, Y4, Y4
+	VPAND        Y1, Y4, Y4
+	VPCMPEQB     Y1, Y4, Y4
+	VPADDB       Y3, Y3, Y3
+	VPSUBB       Y4, Y3, Y3
+	SUBQ         $0x40, SI
+	JNZ          plane
+	VMOVDQU      Y3, (SP)
+	VPMOVZXBQ    (SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       (AX), Y4, Y4
+	VMOVDQU      Y4, (AX)
+	VPMOVZXBQ    4(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       32(AX), Y4, Y4
+	VMOVDQU      Y4, 32(AX)
+	VPMOVZXBQ    8(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       64(AX), Y4, Y4
+	VMOVDQU      Y4, 64(AX)
+	VPMOVZXBQ    12(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       96(AX), Y4, Y4
+	VMOVDQU      Y4, 96(AX)
+	VPMOVZXBQ    16(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       128(AX), Y4, Y4
+	VMOVDQU      Y4, 128(AX)
+	VPMOVZXBQ    20(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       160(AX), Y4, Y4
+	VMOVDQU      Y4, 160(AX)
+	VPMOVZXBQ    24(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       192(AX), Y4, Y4
+	VMOVDQU      Y4, 192(AX)
+	VPMOVZXBQ    28(SP), Y4
+	VPMULUDQ     Y0, Y4, Y4
+	VPADDQ       224(AX), Y4, Y4
+	VMOVDQU      Y4, 224(AX)
+	ADDQ         $0x04, CX
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000004, BX
+	CMPQ         BX, $0x40
+	JLT          columns
+	VZEROUPPER
+	RET
+
+// func number(dst []uint32, words []uint64, fields [][3]uint64, base uint64)
+// Requires: AVX, AVX2
+TEXT ·number(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         words_base+24(FP), CX
+	MOVQ         fields_base+48(FP), DX
+	MOVQ         fields_len+56(FP), BX
+	VBROADCASTSD base+72(FP), Y0
+	IMUL3Q       $0x18, BX, BX
+	MOVQ         words_len+32(FP), SI
+	XORQ         DI, DI
+
+block:
+	VMOVUPS (CX)(DI*8), Y1
+	VMOVUPS Y0, Y2
+	VMOVUPS 32(CX)(DI*8), Y3
+	VMOVUPS Y0, Y4
+	VMOVUPS 64(CX)(DI*8), Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS 96(CX)(DI*8), Y7
+	VMOVUPS Y0, Y8
+	XORQ    R8, R8
+
+field:
+	VPBROADCASTQ (DX)(R8*1), Y9
+	VPBROADCASTQ 8(DX)(R8*1), Y10
+	VPBROADCASTQ 16(DX)(R8*1), Y11
+	VPSRLVQ      Y9, Y1, Y12
+	VPAND        Y10, Y12, Y12
+	VPMULUDQ     Y11, Y12, Y12
+	VPADDQ       Y12, Y2, Y2
+	VPSRLVQ      Y9, Y3, Y12
+	VPAND        Y10, Y12, Y12
+	VPMULUDQ     Y11, Y12, Y12
+	VPADDQ       Y12, Y4, Y4
+	VPSRLVQ      Y9, Y5, Y12
+	VPAND        Y10, Y12, Y12
+	VPMULUDQ     Y11, Y12, Y12
+	VPADDQ       Y12, Y6, Y6
+	VPSRLVQ      Y9, Y7, Y9
+	VPAND        Y10, Y9, Y9
+	VPMULUDQ     Y11, Y9, Y9
+	VPADDQ       Y9, Y8, Y8
+	ADDQ         $0x00000018, R8
+	CMPQ         R8, BX
+	JLT          field
+	VSHUFPS      $0x88, Y4, Y2, Y2
+	VPERMQ       $0xd8, Y2, Y2
+	VMOVUPS      Y2, (AX)(DI*4)
+	VSHUFPS      $0x88, Y8, Y6, Y6
+	VPERMQ       $0xd8, Y6, Y6
+	VMOVUPS      Y6, 32(AX)(DI*4)
+	ADDQ         $0x00000010, DI
+	CMPQ         DI, SI
+	JLT          block
 	VZEROUPPER
 	RET
 

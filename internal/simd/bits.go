@@ -1,5 +1,7 @@
 package simd
 
+import "slices"
+
 // BitRow has one bit for each of BitColumns columns.
 type BitRow = [BitColumns / 64]uint64
 
@@ -21,35 +23,45 @@ var spreadBits = func() (table [256]uint64) {
 	return table
 }()
 
-// AddBitCounts adds to each column's count how many of the listed rows have its
-// bit set. The rows come in multiples of BitRowBlock and lie within the table.
-// They are summed by carry-save adders, each count spread over bit planes.
-func AddBitCounts(counts *[BitColumns]uint64, table []BitRow, rows []uint32) {
-	for ; len(rows) > 0; rows = rows[min(len(rows), maxBitRows):] {
+// AddBitCounts adds weight to the sums, which are of the columns from first on,
+// for each of the listed rows that has the column's bit set. The rows come in
+// multiples of BitRowBlock and lie within the table. They are summed by
+// carry-save adders, each count spread over bit planes.
+func AddBitCounts(sums []uint64, first int, table []BitRow, rows []uint32, weight uint64) {
+	for part := range slices.Chunk(rows, maxBitRows) {
 		var planes [bitPlanes]BitRow
-		if part := rows[:min(len(rows), maxBitRows)]; AVX2 {
+		if AVX2 {
 			countBits(&planes, table, part)
 		} else {
 			countBitsPortable(&planes, table, part)
 		}
-		for w := range planes[0] {
-			addPlanes((*[64]uint64)(counts[64*w:]), planes[:8], w, 0)
-			if planes[8][w]|planes[9][w]|planes[10][w]|planes[11][w] != 0 {
-				addPlanes((*[64]uint64)(counts[64*w:]), planes[8:], w, 8)
-			}
+		used := bitPlanes
+		for used > 1 && planes[used-1] == (BitRow{}) {
+			used--
+		}
+		for low := 0; low < used; low += 8 {
+			addWeighted(sums, first, planes[low:min(used, low+8)], weight<<low)
 		}
 	}
 }
 
-func addPlanes(counts *[64]uint64, planes []BitRow, word int, shift uint) {
-	var bytes [8]uint64
-	for p := len(planes) - 1; p >= 0; p-- {
-		for b, bits := 0, planes[p][word]; b < 8; b, bits = b+1, bits>>8 {
-			bytes[b] = 2*bytes[b] + spreadBits[byte(bits)]
-		}
+// addWeighted adds weight times the counts in up to eight planes.
+func addWeighted(sums []uint64, first int, planes []BitRow, weight uint64) {
+	if AVX2 && len(sums) == BitColumns && weight < 1<<32 {
+		addPlanes(sums, &planes[0], len(planes), weight)
+		return
 	}
-	for c := range counts {
-		counts[c] += uint64(byte(bytes[c>>3]>>(c&7*8))) << (shift & 63)
+	for column := first; len(sums) > 0; {
+		var counts uint64
+		for p := range planes {
+			counts += spreadBits[byte(planes[p][column/64]>>(column&56))] << (p & 7)
+		}
+		counts >>= column & 7 * 8
+		n := min(len(sums), 8-column&7)
+		for j := range sums[:n] {
+			sums[j], counts = sums[j]+weight*(counts&0xFF), counts>>8
+		}
+		sums, column = sums[n:], column+n
 	}
 }
 

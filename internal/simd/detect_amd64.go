@@ -6,3 +6,9 @@ import "golang.org/x/sys/cpu"
 
 // AVX2 reports whether the vector routines can run.
 var AVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// Lanes reports whether the routines of local alignment and Hamming tiles can run.
+var Lanes = AVX2
+
+// tilePlace returns where hammingTile leaves a lane's sum.
+func tilePlace(lane int) int { return lane%4*8 + lane/4 }

@@ -81,6 +81,6 @@ func HammingTile(sums *[HammingLanes]uint64, distances []byte, rows [][4]byte, e
 	first := distances[(len(rows)-1)*HammingLanes:][:len(skip)]
 	hammingTile(&tile, &first[0], rows, entering[:len(skip)], leaving[:len(skip)], skip, weights)
 	for lane := range sums {
-		sums[lane] += uint64(tile[lane%4*8+lane/4]) << shift
+		sums[lane] += uint64(tile[tilePlace(lane)]) << shift
 	}
 }

@@ -20,6 +20,8 @@ func main() {
 	partner()
 	step()
 	countBits()
+	addPlanes()
+	number()
 	addSquares()
 	warpRow("warpRow", true)
 	warpRow("simpleWarpRow", false)
