@@ -187,16 +187,21 @@ func (t trial) saveOutcomes(table string, class func(answer string) string) erro
 	return t.saveValues(right)
 }
 
-// blastp labels by the top hit. Building its database is not timed.
-func blastp(t trial) (float64, error) {
+// topHits labels each test protein by the training protein that a table names first.
+func (t trial) topHits(table string) error {
 	d, err := load(remoteTrain)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	classes := map[string]string{}
 	for i, s := range d.Sequences {
 		classes[s.Name()] = d.Labels[i]
 	}
+	return t.saveOutcomes(table, func(id string) string { return classes[id] })
+}
+
+// blastp is not timed while it builds its database.
+func blastp(t trial) (float64, error) {
 	if _, _, err := t.command("makeblastdb", "-in", dataPath(remoteTrain), "-dbtype", "prot", "-out", t.path("blast")); err != nil {
 		return 0, err
 	}
@@ -204,5 +209,20 @@ func blastp(t trial) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return seconds, t.saveOutcomes(out, func(id string) string { return classes[id] })
+	return seconds, t.topHits(out)
+}
+
+func mmseqs(t trial) (float64, error) {
+	if err := os.RemoveAll(t.path("mmseqs")); err != nil {
+		return 0, err
+	}
+	_, seconds, err := t.command("mmseqs", "easy-search", dataPath(remoteTest), dataPath(remoteTrain), t.path("hits"), t.path("mmseqs"), "-s", "7.5", "-e", "10", "--threads", threads())
+	if err != nil {
+		return 0, err
+	}
+	hits, err := os.ReadFile(t.path("hits"))
+	if err != nil {
+		return 0, err
+	}
+	return seconds, t.topHits(string(hits))
 }

@@ -85,18 +85,34 @@ def strkernels():
     return seconds, standard_only(matrix - up_to(4), seqs)
 
 
+def in_r(package, seqs, prepare, matrix):
+    """Times an R expression for the matrix of the sequences, which are in x."""
+    script = f"""if (!require({package}, quietly = TRUE)) quit(status = {ABSENT})
+        x <- readLines(file("stdin"))
+        {prepare}
+        seconds <- system.time(m <- {matrix})[["elapsed"]]
+        writeBin(c(seconds, as.matrix(m)), "{directory}/r.bin")"""
+    status = subprocess.run(["Rscript", "-e", script], input="\n".join(seqs) + "\n", text=True).returncode
+    if status:
+        sys.exit(status)
+    values = np.fromfile(directory + "/r.bin")
+    return values[0], values[1:].reshape(len(seqs), -1)
+
+
 def kernlab():
     seqs = fasta()[1][:200]
-    script = f"""if (!require(kernlab, quietly = TRUE)) quit(status = {ABSENT})
-        x <- as.list(readLines(file("stdin")))
-        k <- stringdot(type = "sequence", length = 5, lambda = 0.5, normalized = FALSE)
-        seconds <- system.time(m <- kernelMatrix(k, x))[["elapsed"]]
-        cat(sprintf("%.17g", c(seconds, m)))"""
-    out = subprocess.run(["Rscript", "-e", script], input="\n".join(seqs) + "\n", text=True, stdout=subprocess.PIPE)
-    if out.returncode:
-        sys.exit(out.returncode)
-    values = np.array(out.stdout.split(), float)
-    return values[0], standard_only(values[1:].reshape(200, 200), seqs)
+    kernel = 'k <- stringdot(type = "sequence", length = 5, lambda = 0.5, normalized = FALSE)'
+    seconds, matrix = in_r("kernlab", seqs, kernel, "kernelMatrix(k, as.list(x))")
+    return seconds, standard_only(matrix, seqs)
+
+
+def kebabs_spectrum():
+    return in_r("kebabs", fasta()[1], "x <- AAStringSet(x)", "spectrumKernel(k = 3, normalized = FALSE)(x)")
+
+
+def kebabs_mismatch():
+    """Takes DNA, since KeBABS counts protein neighbours over 21 letters."""
+    return in_r("kebabs", fasta()[1][:500], "x <- DNAStringSet(x)", "mismatchKernel(k = 8, m = 1, normalized = FALSE)(x)")
 
 
 def fastsk():

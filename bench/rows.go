@@ -44,6 +44,8 @@ func rows() []row {
 	return []row{
 		{"spectrum", "SciPy", nil, gram(proteins, "spectrum(k=3)", true, 0), python("spectrum", proteins), exact},
 		{"mismatch", "SciPy", nil, gram(proteins, "mismatch(k=5,m=1)", true, 0), python("mismatch", proteins), exact},
+		{"spectrum-r", "KeBABS", nil, gram(proteins, "spectrum(k=3)", true, 0), python("kebabs_spectrum", proteins), exact},
+		{"mismatch-r", "KeBABS", nil, gram(dnaTrain, "mismatch(k=8,m=1)", true, 500), python("kebabs_mismatch", dnaTrain), exact},
 		{"subsequence", "strkernels", nil, subsequence, python("strkernels", proteins), within(1e-6, 0)},
 		{"subsequence-r", "kernlab", nil, subsequence, python("kernlab", proteins), within(1e-6, 0)},
 		{"la", "parasail", nil, gram(proteins, "la", true, 0), parasail, atLeast},
@@ -56,6 +58,7 @@ func rows() []row {
 		{"kpca", "scikit-learn", once("scop153.npy", "gram", proteins), findComponents, python("kpca", proteins), within(1e-6, 1)},
 		{"predict", "blastp", prepareProteins, predictProteins(), blastp, moreOften},
 		{"predict-fast", "blastp", prepareProteins, predictProteins("--fast"), blastp, moreOften},
+		{"predict-fast-mmseqs", "MMseqs2", prepareProteins, predictProteins("--fast"), mmseqs, moreOften},
 		{"write-npy", "a plain write", once("scop153.npy", "gram", proteins), write(matrixfile.NPY), plainWrite, exact},
 		{"write-tsv", "a plain write", once("scop153.npy", "gram", proteins), write(matrixfile.TSV), plainWrite, exact},
 	}

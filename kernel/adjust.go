@@ -56,11 +56,7 @@ func (a adjusted[T]) Prepare(ctx context.Context, columns []T, opts Options) (Co
 	if err != nil {
 		return nil, err
 	}
-	fz := make([]float64, len(columns))
-	err = parallel.For(ctx, opts.Threads, len(columns), func(j int) error {
-		fz[j] = a.f(columns[j])
-		return nil
-	})
+	fz, err := parallel.Map(ctx, opts.Threads, columns, a.f)
 	if err != nil {
 		return nil, err
 	}

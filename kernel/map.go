@@ -22,7 +22,7 @@ type mapped[T, U any] struct {
 func (m mapped[T, U]) Eval(x, z T) float64 { return m.inner.Eval(m.f(x), m.f(z)) }
 
 func (m mapped[T, U]) Prepare(ctx context.Context, columns []T, opts Options) (Columns[T], error) {
-	images, err := m.images(ctx, columns, opts.Threads)
+	images, err := parallel.Map(ctx, opts.Threads, columns, m.f)
 	if err != nil {
 		return nil, err
 	}
@@ -34,19 +34,10 @@ func (m mapped[T, U]) Prepare(ctx context.Context, columns []T, opts Options) (C
 		if at := partOf(columns, rows); at >= 0 {
 			return inner.Fill(ctx, dst, images[at:at+len(rows)], first)
 		}
-		images, err := m.images(ctx, rows, 1)
+		images, err := parallel.Map(ctx, 1, rows, m.f)
 		if err != nil {
 			return err
 		}
 		return inner.Fill(ctx, dst, images, first)
 	}), nil
-}
-
-func (m mapped[T, U]) images(ctx context.Context, items []T, threads int) ([]U, error) {
-	images := make([]U, len(items))
-	err := parallel.For(ctx, threads, len(items), func(i int) error {
-		images[i] = m.f(items[i])
-		return nil
-	})
-	return images, err
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/mercer/mercer/internal/parallel"
 )
 
 // Rows is a symmetric kernel matrix as a learner reads it. Its methods are safe
@@ -18,6 +20,7 @@ type Rows interface {
 
 // Stored returns the rows of a square matrix of finite values, which the caller
 // promises is symmetric. A *mat.Dense is shared; any other matrix is copied.
+// The values are checked on GOMAXPROCS goroutines.
 func Stored(m mat.Matrix) (Rows, error) {
 	r, c := m.Dims()
 	if r != c || r == 0 {
@@ -28,12 +31,12 @@ func Stored(m mat.Matrix) (Rows, error) {
 		dense = mat.DenseCopyOf(m)
 	}
 	diagonal := make([]float64, r)
-	for i := range diagonal {
-		row := dense.RawRowView(i)
-		if err := checkFinite(row, i, 0); err != nil {
-			return nil, err
-		}
-		diagonal[i] = row[i]
+	err := parallel.For(context.Background(), 0, r, func(i int) error {
+		diagonal[i] = dense.At(i, i)
+		return checkFinite(dense.RawRowView(i), i, 0)
+	})
+	if err != nil {
+		return nil, err
 	}
 	return stored{dense, diagonal}, nil
 }

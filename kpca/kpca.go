@@ -60,7 +60,7 @@ func Fit(ctx context.Context, gram kernel.Rows, components int, opts kernel.Opti
 	for i, self := range diagonal {
 		noise += 1e-14 * (math.Abs(self) + math.Abs(centering.Means[i]))
 	}
-	pairs, err := linalg.Leading(ctx, linalg.Centered(n, gram.Row, opts.Threads),
+	pairs, err := linalg.Leading(ctx, linalg.Centered(linalg.ByRows(n, gram.Row, opts.Threads), opts.Threads),
 		linalg.Search{Size: n, Count: components, Tolerance: tolerance, Noise: noise, Threads: opts.Threads})
 	if err != nil {
 		return nil, nil, fmt.Errorf("kpca: %w", err)

@@ -9,6 +9,7 @@ import (
 	"github.com/biogo/biogo/seq"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -52,7 +53,11 @@ func (c coded) Prepare(ctx context.Context, columns []seq.Sequence, opts kernel.
 	if err := c.checkLengths(columns); err != nil {
 		return nil, err
 	}
-	fill, err := c.method.prepare(ctx, c.encodeAll(columns), opts.Threads)
+	codes, err := parallel.Map(ctx, opts.Threads, columns, c.encode)
+	if err != nil {
+		return nil, err
+	}
+	fill, err := c.method.prepare(ctx, codes, opts.Threads)
 	if err != nil {
 		return nil, err
 	}

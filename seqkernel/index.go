@@ -63,11 +63,8 @@ type maskGroup struct {
 
 func newIndex(ctx context.Context, vocabularies []vocabulary, columns [][]byte, threads int) (x index, err error) {
 	for _, v := range vocabularies {
-		words, part := make([][]uint64, len(columns)), indexPart{vocabulary: v}
-		err := parallel.Spans(ctx, threads, len(columns), func(from, to int) error {
-			copy(words[from:], v.spellAll(columns[from:to]))
-			return nil
-		})
+		part := indexPart{vocabulary: v}
+		words, err := parallel.Map(ctx, threads, columns, v.spell)
 		if err != nil {
 			return nil, err
 		}
@@ -139,8 +136,8 @@ type piece struct {
 // workspace is what one fill needs, kept for the next.
 type workspace struct {
 	numbers [1 << 17]uint32
-	// sums are zero between uses.
-	sums [segmentColumns]uint64
+	// The sums are zero between uses.
+	simd.ListSums
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
@@ -207,14 +204,14 @@ func (g *maskGroup) lookUp(w *workspace, pieces []piece, first int) {
 	for left := first - first%segmentColumns; left < end; left += segmentColumns {
 		from, to := max(first, left), min(end, left+segmentColumns)
 		for _, p := range pieces {
-			for m := range g.numberings {
-				g.directories[left/segmentColumns][m].accumulate(&w.sums, p.numbers[m*p.words:][:p.words], g.numberings[m].base, weight)
+			for m, d := range g.directories[left/segmentColumns] {
+				w.Add(d.start, d.entries, p.numbers[m*p.words:][:p.words], g.numberings[m].base, weight)
 			}
 			sums := p.sums[from-first : to-first]
-			for j, sum := range w.sums[from-left : to-left][:len(sums)] {
+			for j, sum := range w.Sums[from-left : to-left][:len(sums)] {
 				sums[j] += sum
 			}
-			clear(w.sums[:min(segmentColumns, g.columns-left)])
+			clear(w.Sums[:min(segmentColumns, g.columns-left)])
 		}
 	}
 }

@@ -40,8 +40,11 @@ func newPostings(keep uint64, columns [][]uint64) postings {
 		}
 	}
 	size := max(1, bits.Len(uint(len(found)/2)))
-	p := postings{all: bigmem.Make[posting](len(found)), shift: uint(64 - size)}
-	p.start = sortByBucket(found, 1<<size, func(e posting) uint32 { return uint32(scatter(e.word, p.shift)) }, func(place uint32, e posting) { p.all[place] = e })
+	p, buckets := postings{shift: uint(64 - size)}, make([]uint32, len(found))
+	for i, e := range found {
+		buckets[i] = uint32(scatter(e.word, p.shift))
+	}
+	p.all, p.start = sortByBucket(found, buckets, 1<<size, 0)
 	return p
 }
 

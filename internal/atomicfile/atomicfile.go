@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -20,12 +21,16 @@ type File struct {
 	// name is as the user gave it; target is where it leads, and is empty for a
 	// device or pipe, which is written directly.
 	name, target string
+	// synced holds the result of the last sync, unless one is under way.
+	synced   chan error
+	unsynced int
 }
 
 // Create starts a file beside path. A link is written through, and an existing
 // file keeps its permissions.
 func Create(path string) (*File, error) {
-	f := &File{name: path}
+	f := &File{name: path, synced: make(chan error, 1)}
+	f.synced <- nil
 	old, err := os.Stat(path)
 	switch {
 	case err == nil && !old.Mode().IsRegular():
@@ -46,9 +51,20 @@ func Create(path string) (*File, error) {
 	}
 	f.Writer = bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) {
 		n, err := f.file.Write(p)
-		return n, f.failure(err)
+		return n, f.failure(cmp.Or(err, f.syncAhead(n)))
 	}), 1<<16)
 	return f, nil
+}
+
+// syncAhead sends a large file to the disk while the rest is being produced, so
+// that Commit has little left to wait for.
+func (f *File) syncAhead(written int) (err error) {
+	const worthwhile = 16 << 20
+	if f.unsynced += written; f.target != "" && f.unsynced >= worthwhile && len(f.synced) > 0 {
+		err, f.unsynced = <-f.synced, 0
+		go func() { f.synced <- f.file.Sync() }()
+	}
+	return err
 }
 
 type writerFunc func([]byte) (int, error)
@@ -75,7 +91,7 @@ func (f *File) Commit() error {
 	if f.target == "" {
 		return f.failure(f.file.Close())
 	}
-	if err := f.file.Sync(); err != nil {
+	if err := cmp.Or(<-f.synced, f.file.Sync()); err != nil {
 		return f.failure(err)
 	}
 	if err := f.file.Close(); err != nil {

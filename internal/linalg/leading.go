@@ -27,19 +27,27 @@ const (
 type Operator func(ctx context.Context, vectors [][]float64) ([][]float64, error)
 
 // Centered returns the operator of a matrix whose row and column means are removed.
-func Centered(n int, row RowFunc, threads int) Operator {
+func Centered(multiply Operator, threads int) Operator {
 	return func(ctx context.Context, vectors [][]float64) ([][]float64, error) {
-		centered := NewRows(len(vectors), n)
-		for v, vector := range vectors {
-			copy(centered[v], vector)
-			Center(centered[v])
+		center := func(vector []float64) []float64 {
+			Center(vector)
+			return vector
 		}
-		products, err := Mul(ctx, n, row, centered, threads)
-		for _, p := range products {
-			Center(p)
+		centered, err := parallel.Map(ctx, threads, vectors, func(v []float64) []float64 { return center(slices.Clone(v)) })
+		if err != nil {
+			return nil, err
 		}
-		return products, err
+		products, err := multiply(ctx, centered)
+		if err != nil {
+			return nil, err
+		}
+		return parallel.Map(ctx, threads, products, center)
 	}
+}
+
+// ByRows returns the operator of a matrix of n rows.
+func ByRows(n int, row RowFunc, threads int) Operator {
+	return func(ctx context.Context, vectors [][]float64) ([][]float64, error) { return Mul(ctx, n, row, vectors, threads) }
 }
 
 // Search says what Leading is to find.

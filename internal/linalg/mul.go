@@ -35,18 +35,25 @@ func Split(data []float64, count, length int) [][]float64 {
 
 // Mul multiplies a matrix of n rows by each of some vectors, reading each row once.
 func Mul(ctx context.Context, n int, row RowFunc, vectors [][]float64, threads int) ([][]float64, error) {
-	const width, taskRows = simd.PanelWidth, 8 * simd.PanelRows
+	const width, taskRows, packed = simd.PanelWidth, 8 * simd.PanelRows, 128
 	products := NewRows(len(vectors), n)
 	if len(vectors) == 0 {
 		return products, nil
 	}
 	panels := NewRows((len(vectors)+width-1)/width, width*len(vectors[0]))
-	for v, vector := range vectors {
-		for j, x := range vector {
-			panels[v/width][j*width+v%width] = x
+	err := parallel.Spans(ctx, threads, (len(vectors[0])+packed-1)/packed, func(from, to int) error {
+		for v, vector := range vectors {
+			panel := panels[v/width][v%width:]
+			for j := from * packed; j < min(len(vector), to*packed); j++ {
+				panel[j*width] = vector[j]
+			}
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	err := parallel.For(ctx, threads, (n+taskRows-1)/taskRows, func(task int) (err error) {
+	err = parallel.For(ctx, threads, (n+taskRows-1)/taskRows, func(task int) (err error) {
 		top := task * taskRows
 		var groups [taskRows / simd.PanelRows][simd.PanelRows][]float64
 		count := min(taskRows, n-top)

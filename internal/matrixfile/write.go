@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,7 +44,7 @@ type Writer struct {
 	w       io.Writer
 	threads int
 	written int
-	buffers [2][]byte
+	buffers [2][][]byte
 }
 
 // NewWriter writes the header.
@@ -65,27 +66,31 @@ func NewWriter(w io.Writer, l Layout, threads int) (*Writer, error) {
 // Write adds the next rows. It formats some on all threads while those before
 // them are being written.
 func (w *Writer) Write(ctx context.Context, block *mat.Dense) error {
-	const valuesPerTurn = 1 << 16
+	const valuesPerPart, mostParts = 1 << 14, 16
 	rows, columns := block.Dims()
-	turn := max(parallel.Threads(w.threads), valuesPerTurn/columns)
-	lines, done := make([][]byte, turn), make(chan error, 1)
+	height := max(1, valuesPerPart/columns)
+	turn, done := height*min(mostParts, 2*parallel.Threads(w.threads)), make(chan error, 1)
 	done <- nil
 	for top := 0; top < rows; top += turn {
-		count := min(turn, rows-top)
-		err := parallel.For(ctx, w.threads, count, func(r int) error {
-			lines[r] = w.appendRow(lines[r][:0], w.written+top+r, block.RawRowView(top+r))
+		end, texts := min(rows, top+turn), &w.buffers[top/turn%2]
+		parts := (end - top + height - 1) / height
+		*texts = slices.Grow((*texts)[:0], parts)[:parts]
+		err := parallel.For(ctx, w.threads, parts, func(p int) error {
+			text := (*texts)[p][:0]
+			for r := top + p*height; r < min(end, top+(p+1)*height); r++ {
+				text = w.appendRow(text, w.written+r, block.RawRowView(r))
+			}
+			(*texts)[p] = text
 			return nil
 		})
-		text := &w.buffers[top/turn%2]
-		*text = (*text)[:0]
-		for _, line := range lines[:count] {
-			*text = append(*text, line...)
-		}
 		if failure := <-done; failure != nil || err != nil {
 			return cmp.Or(failure, err)
 		}
 		go func() {
-			_, err := w.w.Write(*text)
+			var err error
+			for p := 0; p < parts && err == nil; p++ {
+				_, err = w.w.Write((*texts)[p])
+			}
 			done <- err
 		}()
 	}

@@ -57,9 +57,20 @@ func For(ctx context.Context, threads, n int, task func(i int) error) error {
 
 // Spans is For over runs of the places 0 to n-1, for tasks too small to share out singly.
 func Spans(ctx context.Context, threads, n int, task func(from, to int) error) error {
-	const spansPerThread = 16
-	length := max(1, n/(spansPerThread*Threads(threads)))
+	const spansPerThread, longest = 16, 64
+	length := min(max(1, n/(spansPerThread*Threads(threads))), longest)
 	return For(ctx, threads, (n+length-1)/length, func(s int) error { return task(s*length, min(n, (s+1)*length)) })
+}
+
+// Map returns f of each item.
+func Map[T, U any](ctx context.Context, threads int, items []T, f func(T) U) ([]U, error) {
+	images := make([]U, len(items))
+	return images, Spans(ctx, threads, len(items), func(from, to int) error {
+		for i := from; i < to && ctx.Err() == nil; i++ {
+			images[i] = f(items[i])
+		}
+		return nil
+	})
 }
 
 // Meter adds up work finished by many goroutines and reports the running

@@ -48,3 +48,7 @@ func simpleWarpRow(_, _, _ []Column, _ *Column, _, _ float64) { panic(unreachabl
 func number(_ []uint32, _ []uint64, _ []Field, _ uint64) { panic(unreachable) }
 
 func addPlanes(_ []uint64, _ *BitRow, _ int, _ uint64) { panic(unreachable) }
+
+func copyLists(_ *[4096]uint32, _ *[256][2]uint32, _, _, _ []uint32, _ uint32) (_, _ int) {
+	panic(unreachable)
+}

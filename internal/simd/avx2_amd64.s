@@ -585,7 +585,7 @@ TEXT ·countBits(SB), NOSPLIT, $0-56
 	XORQ   SI, SI
 
 block:
-	LEAQ       128(SI), DI
+	LEAQ       256(SI), DI
 	CMPQ       DI, BX
 	CMOVQGE    SI, DI
 	MOVL       (DX)(DI*1), R8
@@ -1078,6 +1078,61 @@ field:
 	CMPQ         DI, SI
 	JLT          block
 	VZEROUPPER
+	RET
+
+// func copyLists(short *[4096]uint32, spans *[256][2]uint32, start []uint32, entries []uint32, numbers []uint32, base uint32) (copied int, long int)
+// Requires: AVX, CMOV, MMX+
+TEXT ·copyLists(SB), NOSPLIT, $0-112
+	MOVQ short+0(FP), AX
+	MOVQ spans+8(FP), CX
+	MOVQ start_base+16(FP), DX
+	MOVQ entries_base+40(FP), BX
+	MOVQ numbers_base+64(FP), SI
+	MOVQ numbers_len+72(FP), DI
+	MOVL base+88(FP), R8
+	XORQ R9, R9
+
+find:
+	MOVL       (SI)(R9*4), R10
+	SUBL       R8, R10
+	MOVQ       (DX)(R10*4), R10
+	MOVQ       R10, (CX)(R9*8)
+	MOVL       R10, R11
+	SHRQ       $0x20, R10
+	PREFETCHT0 (BX)(R11*4)
+	PREFETCHT0 31(BX)(R11*4)
+	PREFETCHT0 (BX)(R10*4)
+	ADDQ       $0x00000001, R9
+	CMPQ       R9, DI
+	JLT        find
+	MOVQ       $0x00000000, DX
+	MOVQ       $0x00000000, SI
+	MOVQ       $0x00000000, R8
+	XORQ       R9, R9
+
+copy:
+	MOVQ    (CX)(R9*8), R10
+	MOVQ    R10, (CX)(SI*8)
+	MOVL    R10, R11
+	SHRQ    $0x20, R10
+	SUBQ    R11, R10
+	LEAQ    8(R11), R12
+	CMPQ    R10, $0x08
+	CMOVQLS R11, R12
+	VMOVUPS (BX)(R11*4), Y0
+	VMOVDQU Y0, (AX)(DX*4)
+	VMOVUPS (BX)(R12*4), Y0
+	VMOVDQU Y0, 32(AX)(DX*4)
+	CMPQ    R10, $0x11
+	CMOVQCC R8, R10
+	SBBQ    $-1, SI
+	ADDQ    R10, DX
+	ADDQ    $0x00000001, R9
+	CMPQ    R9, DI
+	JLT     copy
+	VZEROUPPER
+	MOVQ    DX, copied+96(FP)
+	MOVQ    SI, long+104(FP)
 	RET
 
 // func addSquares(dst [][8]float64, z [][8]float64, x float64)

@@ -25,7 +25,7 @@ func countBits() {
 	loop("block", end, blockBytes, func(i Register) {
 		// The rows lie anywhere in megabytes, so those of a later block are fetched ahead.
 		ahead := GP64()
-		LEAQ(at(i, 2*blockBytes), ahead)
+		LEAQ(at(i, 4*blockBytes), ahead)
 		CMPQ(ahead, end)
 		CMOVQGE(i, ahead)
 		for r := range 1 << inRegisters {

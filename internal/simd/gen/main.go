@@ -22,6 +22,7 @@ func main() {
 	countBits()
 	addPlanes()
 	number()
+	copyLists()
 	addSquares()
 	warpRow("warpRow", true)
 	warpRow("simpleWarpRow", false)
