@@ -19,7 +19,7 @@ func accuracy(ctx context.Context, names []string) error {
 	for _, task := range []struct {
 		name string
 		run  func(context.Context, string) error
-	}{{"remote", scop40}, {"random", scop40}, {"scop153", scop153}, {"ctcf", ctcf}, {"series", series}} {
+	}{{"remote", scop40}, {"random", scop40}, {"scop153", scop153}, {"ctcf", ctcf}, {"series", series}, {"landmarks", landmarks}} {
 		if chosen(names, task.name) {
 			if err := task.run(ctx, task.name); err != nil {
 				return err
@@ -83,6 +83,36 @@ func scop40(ctx context.Context, split string) error {
 		showMetrics(split+", fast", fast, "accuracy")
 	}
 	return err
+}
+
+// landmarks shows what approximating the default kernel costs.
+func landmarks(ctx context.Context, _ string) error {
+	for _, split := range []string{"remote", "random"} {
+		d, err := load("scop40/" + split + ".train.fa")
+		if err != nil {
+			return err
+		}
+		for _, count := range []int{250, 500, 1000, 2000} {
+			for _, learner := range []model.Learner{model.SVM, model.Ridge} {
+				var m *model.Model
+				seconds, err := timed(func() (err error) {
+					m, err = model.Train(ctx, d, model.Options{Landmarks: count, Learner: learner})
+					return err
+				})
+				if err != nil {
+					return err
+				}
+				e, err := evaluate(ctx, m, "scop40/"+split+".test.fa", model.PredictOptions{})
+				if err != nil {
+					return err
+				}
+				task := fmt.Sprintf("%s, %s, %d landmarks", split, learner, count)
+				showMetrics(task, e, "accuracy")
+				show(task, "seconds", seconds)
+			}
+		}
+	}
+	return nil
 }
 
 func ctcf(ctx context.Context, name string) error {

@@ -14,11 +14,12 @@ import (
 	"github.com/mercer/mercer/tskernel"
 )
 
+const aminoAcids, bases = "ACDEFGHIKLMNPQRSTVWY", "ACGT"
+
 // growth times each kernel's matrix of generated items, and prints how many times
 // longer it takes with ten times the items, ten times the length, and ten times
 // the length in repeats of two letters or points.
 func growth(ctx context.Context, names []string) error {
-	const aminoAcids, bases = "ACDEFGHIKLMNPQRSTVWY", "ACGT"
 	fmt.Println("kernel\titems\tlength\tseconds\t10 x items\t10 x length\t10 x length, repeats")
 	for _, c := range []struct {
 		kernel, letters string

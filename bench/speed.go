@@ -146,7 +146,10 @@ func readMatrix(path string) (*mat.Dense, error) {
 	}
 	defer f.Close()
 	m, err := matrixfile.Read(f, math.MaxInt64)
-	return m.Values, err
+	if err != nil {
+		return nil, err
+	}
+	return m.Block(context.Background(), 0, m.Height)
 }
 
 // compare takes a row and a directory, and judges the results left there.

@@ -3,6 +3,7 @@ package kernel
 import (
 	"container/list"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -13,15 +14,10 @@ import (
 // recently used ones, within budget bytes, which must hold two rows of 8 bytes
 // an item.
 func Cached[T any](ctx context.Context, k Kernel[T], items []T, budget int64, opts Options) (Rows, error) {
-	n := len(items)
-	if n == 0 {
-		return nil, errNoItems
+	if err := checkBudget(len(items), budget); err != nil {
+		return nil, err
 	}
-	rowBytes := 8 * int64(n)
-	if budget < 2*rowBytes {
-		return nil, fmt.Errorf("kernel: a cache of %d bytes cannot hold two rows, which need %d", budget, 2*rowBytes)
-	}
-	opts = Options{Threads: opts.Threads}
+	opts = opts.quiet()
 	columns, err := Prepare(ctx, k, items, opts)
 	if err != nil {
 		return nil, err
@@ -30,22 +26,42 @@ func Cached[T any](ctx context.Context, k Kernel[T], items []T, budget int64, op
 	if err != nil {
 		return nil, err
 	}
-	return &cache[T]{
-		columns:  columns,
-		items:    items,
-		diagonal: diagonal,
-		opts:     opts,
-		capacity: int(min(budget/rowBytes, int64(n))),
-		held:     make([]*list.Element, n),
-	}, nil
+	return OnDemand(diagonal, budget, func(ctx context.Context, i int, row []float64) error {
+		err := Fill(ctx, columns, mat.NewDense(1, len(row), row), items[i:i+1], opts)
+		if bad, ok := errors.AsType[*ValueError](err); ok {
+			bad.Row = i
+		}
+		return err
+	})
 }
 
-type cache[T any] struct {
-	columns  Columns[T]
-	items    []T
+// OnDemand is [Cached] for rows from any source, such as a file. Calls to fetch,
+// which fills row i, do not overlap.
+func OnDemand(diagonal []float64, budget int64, fetch func(ctx context.Context, i int, row []float64) error) (Rows, error) {
+	n := len(diagonal)
+	if err := checkBudget(n, budget); err != nil {
+		return nil, err
+	}
+	return &cache{fetch: fetch, diagonal: diagonal, capacity: int(min(budget/(8*int64(n)), int64(n))), held: make([]*list.Element, n)}, nil
+}
+
+func checkBudget(n int, budget int64) error {
+	if n == 0 {
+		return errNoItems
+	}
+	if budget < 16*int64(n) {
+		return fmt.Errorf("kernel: a cache of %d bytes cannot hold two rows, which need %d", budget, 16*int64(n))
+	}
+	return nil
+}
+
+type cache struct {
 	diagonal []float64
-	opts     Options
 	capacity int
+
+	// One row at a time is fetched, on all threads, so their scratch does not multiply.
+	fetching sync.Mutex
+	fetch    func(ctx context.Context, i int, row []float64) error
 
 	mu     sync.Mutex
 	held   []*list.Element // by item; nil when the row is not held
@@ -57,26 +73,32 @@ type cachedRow struct {
 	values []float64
 }
 
-func (c *cache[T]) Diagonal() []float64 { return c.diagonal }
+func (c *cache) Diagonal() []float64 { return c.diagonal }
 
-func (c *cache[T]) Row(ctx context.Context, i int) ([]float64, error) {
-	if err := checkRow(i, len(c.items)); err != nil {
+func (c *cache) Capacity() int { return c.capacity }
+
+func (c *cache) Row(ctx context.Context, i int) ([]float64, error) {
+	if err := checkRow(i, len(c.diagonal)); err != nil {
 		return nil, err
 	}
 	if values := c.lookUp(i); values != nil {
 		return values, nil
 	}
+	c.fetching.Lock()
+	defer c.fetching.Unlock()
+	if values := c.lookUp(i); values != nil {
+		return values, nil
+	}
 	// An evicted row may still be in a reader's hands, so none is reused.
-	values := make([]float64, len(c.items))
-	err := Fill(ctx, c.columns, mat.NewDense(1, len(values), values), c.items[i:i+1], c.opts)
-	if err != nil {
+	values := make([]float64, len(c.diagonal))
+	if err := c.fetch(ctx, i, values); err != nil {
 		return nil, fmt.Errorf("row %d: %w", i, err)
 	}
 	c.keep(i, values)
 	return values, nil
 }
 
-func (c *cache[T]) lookUp(i int) []float64 {
+func (c *cache) lookUp(i int) []float64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.held[i] == nil {
@@ -86,12 +108,9 @@ func (c *cache[T]) lookUp(i int) []float64 {
 	return c.held[i].Value.(cachedRow).values
 }
 
-func (c *cache[T]) keep(i int, values []float64) {
+func (c *cache) keep(i int, values []float64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.held[i] != nil {
-		return
-	}
 	if c.recent.Len() == c.capacity {
 		c.held[c.recent.Remove(c.recent.Back()).(cachedRow).item] = nil
 	}

@@ -9,7 +9,8 @@
 // [Gram] and [Cross] compute matrices on all cores. Learners read a [Rows]:
 // [Stored] wraps a matrix, and [Cached] computes rows on demand within a byte
 // budget. What they learn is an [Expansion], a weighted sum of kernel values
-// against training items.
+// against training items. For many items, [FillGram] computes a matrix strip by
+// strip, and [Nystrom] approximates it in linear time.
 //
 // [Sum], [Scale], [Product], [PowerSeries] and [Conformal] make kernels from
 // kernels. [Check] tests Mercer's condition on a matrix, and [Clip] and [Shift]

@@ -42,6 +42,15 @@ type Options struct {
 	Threads int
 	// Progress, if set, is told how much of the work is done. Calls do not overlap.
 	Progress func(done, total int64)
+	// Memory, if set, is the most bytes that a kernel may prepare only to be faster,
+	// as a k-mer kernel does with an index. Values do not depend on it.
+	Memory int64
+}
+
+// quiet returns the options for a step that reports no progress.
+func (o Options) quiet() Options {
+	o.Progress = nil
+	return o
 }
 
 // Prepare readies columns for any kernel, by its fast path if it has one.

@@ -11,6 +11,9 @@ import (
 
 // Rows is a symmetric kernel matrix as a learner reads it. Its methods are safe
 // for concurrent use. The slices they return stay valid and must not be modified.
+//
+// Rows that are costly to come by, and of which only so many are kept, may say how
+// many with a method Capacity() int. The SVM then works on that many at a time.
 type Rows interface {
 	// Diagonal returns k(x, x) for every item; its length is the number of items.
 	Diagonal() []float64

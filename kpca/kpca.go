@@ -3,7 +3,8 @@
 //
 // [Fit] reads a [kernel.Rows] and never sees an item. The matrix is centred
 // implicitly, so the kernel may be conditionally positive definite, and only
-// the leading components are computed, in a few dozen passes over it.
+// the leading components are computed, in a few dozen passes over it. On the
+// features of [kernel.Nystrom] the time is linear in the items.
 //
 // A [PCA] is plain data that any encoder can store. Package model saves one
 // together with its kernel and items.
@@ -45,23 +46,12 @@ type PCA struct {
 // Fit finds the leading components, at most one for each item. It also returns
 // the coordinates of the training items, one to a row.
 func Fit(ctx context.Context, gram kernel.Rows, components int, opts kernel.Options) (*PCA, *mat.Dense, error) {
-	diagonal := gram.Diagonal()
-	n := len(diagonal)
+	n := len(gram.Diagonal())
 	if components < 1 || n == 0 {
 		return nil, nil, fmt.Errorf("kpca: cannot find %d components of %d items", components, n)
 	}
 	components = min(components, n)
-	centering, err := kernel.NewCentering(ctx, gram, opts)
-	if err != nil {
-		return nil, nil, err
-	}
-	// Centring a matrix of equal values leaves only rounding errors of this size.
-	var noise float64
-	for i, self := range diagonal {
-		noise += 1e-14 * (math.Abs(self) + math.Abs(centering.Means[i]))
-	}
-	pairs, err := linalg.Leading(ctx, linalg.Centered(linalg.ByRows(n, gram.Row, opts.Threads), opts.Threads),
-		linalg.Search{Size: n, Count: components, Tolerance: tolerance, Noise: noise, Threads: opts.Threads})
+	found, err := search(ctx, gram, components, opts)
 	if err != nil {
 		return nil, nil, fmt.Errorf("kpca: %w", err)
 	}
@@ -69,15 +59,15 @@ func Fit(ctx context.Context, gram kernel.Rows, components int, opts kernel.Opti
 		Components:  make([]kernel.Expansion, components),
 		Eigenvalues: make([]float64, components),
 		Explained:   make([]float64, components),
-		Converged:   pairs.Converged,
+		Converged:   found.Converged,
 	}
 	coordinates := mat.NewDense(n, components, nil)
-	var found float64
-	for c, value := range pairs.Values {
-		if value <= max(tolerance*max(pairs.Values[0], -pairs.Lowest), noise) {
+	var sum float64
+	for c, value := range found.Values {
+		if value <= max(tolerance*max(found.Values[0], -found.Lowest), found.noise) {
 			break
 		}
-		vector := pairs.Vectors[c]
+		vector := found.Vectors[c]
 		linalg.Center(vector)
 		root, coef := math.Copysign(math.Sqrt(value), largest(vector)), make([]float64, n)
 		for i, v := range vector {
@@ -85,13 +75,13 @@ func Fit(ctx context.Context, gram kernel.Rows, components int, opts kernel.Opti
 			coef[i] = v / root
 		}
 		// The coefficients sum to zero, so an item's own mean drops out.
-		p.Components[c] = kernel.DenseExpansion(coef, -simd.Dot(coef, centering.Means))
+		p.Components[c] = kernel.DenseExpansion(coef, -simd.Dot(coef, found.means))
 		p.Eigenvalues[c] = value
-		found += value
+		sum += value
 		p.Rank++
 	}
 	// Negative eigenvalues can pull the trace below what has been found.
-	total := max(found, float64(n)*(linalg.Mean(diagonal)-centering.Mean))
+	total := max(sum, float64(n)*found.variance)
 	for c, value := range p.Eigenvalues[:p.Rank] {
 		p.Explained[c] = value / total
 	}

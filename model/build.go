@@ -9,6 +9,7 @@ import (
 
 	"github.com/mercer/mercer/distkernel"
 	"github.com/mercer/mercer/internal/expr"
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -47,9 +48,11 @@ type compiled struct {
 }
 
 type builder struct {
-	ctx  context.Context
-	opts kernel.Options
-	form form
+	ctx context.Context
+	// opts suit the parts built so far.
+	opts   kernel.Options
+	ledger ledger
+	form   form
 	// training is nil when a saved recipe is rebuilt.
 	training []*item
 	state    *compiled
@@ -57,7 +60,7 @@ type builder struct {
 
 // compile builds a recipe's kernel. Given training items, it first completes the
 // recipe from them. A bare distance d stands for the kernel that induces it, -d^2/2.
-func compile(ctx context.Context, r recipe, f form, training []*item, threads int) (*compiled, error) {
+func compile(ctx context.Context, r recipe, f form, training []*item, l ledger) (*compiled, error) {
 	root, err := parse(r.Expression)
 	if err != nil {
 		return nil, badOption(err)
@@ -69,16 +72,18 @@ func compile(ctx context.Context, r recipe, f form, training []*item, threads in
 		r.Fitted, r.Anchors = map[string][]byte{}, map[string][]*item{}
 	}
 	c := &compiled{recipe: r}
-	b := builder{ctx, kernel.Options{Threads: threads}, f, training, c}
+	b := builder{ctx, kernel.Options{Threads: l.Threads}, l, f, training, c}
 	if c.term, err = b.build(root); err != nil {
 		return nil, err
 	}
 	c.Expression, c.metric = root.String(), c.asDistance()
 	if c.distance {
-		c.itemKernel = kernel.Transform(c.metric, func(d float64) float64 { return 0 - d*d/2 })
+		c.itemKernel = kernel.Transform(c.metric, induce)
 	}
 	return c, nil
 }
+
+func induce(distance float64) float64 { return 0 - distance*distance/2 }
 
 func (t term) asDistance() itemKernel {
 	if t.distance {
@@ -113,6 +118,9 @@ func (b *builder) build(n *expr.Node) (term, error) {
 		}
 		t.parts, kernels = append(t.parts, part), append(kernels, part.itemKernel)
 	}
+	if len(kernels) > 1 {
+		b.state.needs.costs = append(b.state.needs.costs, tileCost)
+	}
 	switch n.Op {
 	case expr.Sum:
 		t.itemKernel = kernel.Sum(kernels[0], kernels[1:]...)
@@ -143,7 +151,15 @@ func (b *builder) call(n *expr.Node) (term, error) {
 			return term{}, &ItemError{i, x.ID, err}
 		}
 	}
+	if e.cost != nil {
+		if err := b.charge(e.cost(n, b.form.Channels)); err != nil {
+			return term{}, err
+		}
+	}
 	k, err := e.build(b, n)
+	if lifted, ok := k.(onSequences); ok && err == nil {
+		err = b.charge(lifted.raw.(footprint.Kernel).Footprint)
+	}
 	if err != nil {
 		return term{}, err
 	}
@@ -157,6 +173,22 @@ func (b *builder) call(n *expr.Node) (term, error) {
 		t.itemKernel = kernel.Normalize(k)
 	}
 	return t, nil
+}
+
+// charge adds the cost of a part, and checks that there is room to fit the kernel to a
+// sample of the training items.
+func (b *builder) charge(cost costFunc) error {
+	const mostSampled = 512
+	b.state.needs.costs = append(b.state.needs.costs, cost)
+	if b.training == nil {
+		return nil
+	}
+	all := shapeOf(b.training)
+	sample := footprint.Shape{Count: min(all.Count, mostSampled), Total: min(all.Total, mostSampled*all.Longest), Longest: all.Longest}
+	l := b.ledger.with(b.state.needs.cost(sample, sample))
+	b.opts = l.leaving(0).stage("")
+	b.opts.Progress = nil
+	return l.afford(0, "fitting the kernel", len(b.training), "")
 }
 
 // remember computes something while training, and recalls it from the recipe after.

@@ -33,7 +33,9 @@ type entry struct {
 	// that all items need one length.
 	maxLength  int
 	sameLength bool
-	build      func(b *builder, n *expr.Node) (itemKernel, error)
+	// cost is for series of so many channels. A sequence kernel knows its own.
+	cost  func(n *expr.Node, channels int) costFunc
+	build func(b *builder, n *expr.Node) (itemKernel, error)
 }
 
 func function(name string, parameters ...expr.Parameter) expr.Function {

@@ -2,9 +2,7 @@ package model
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -16,9 +14,6 @@ import (
 // combine returns the space of the best aligned sum, whose matrix is summed from
 // those at hand.
 func (t *tuner) combine(ctx context.Context) (*Space, error) {
-	if t.opts.Repair != "" || t.spaces[0].form.Kind == Precomputed || slices.ContainsFunc(t.spaces, (*Space).IsDistance) {
-		return nil, badOption(errors.New("only kernels can be combined: no repair, precomputed matrix or bare distance"))
-	}
 	grams := make([]kernel.Rows, len(t.spaces))
 	for i, s := range t.spaces {
 		var err error

@@ -89,7 +89,7 @@ func (p *problem) newValidator(ctx context.Context, s *Space, f Folds) (*validat
 	}
 	groups := p.namedGroups()
 	if f.Similarity > 0 {
-		if err := s.joinSimilar(ctx, groups, f.Similarity); err != nil {
+		if err := s.exact().joinSimilar(ctx, p.demand(s, count), groups, f.Similarity); err != nil {
 			return nil, err
 		}
 	}
@@ -106,8 +106,13 @@ func (p *problem) newValidator(ctx context.Context, s *Space, f Folds) (*validat
 	return v, nil
 }
 
-func (s *Space) joinSimilar(ctx context.Context, groups folds.Groups, similarity float64) error {
-	rows, err := s.Rows(ctx)
+func (s *Space) joinSimilar(ctx context.Context, d demand, groups folds.Groups, similarity float64) error {
+	d.linear = false
+	rows, err := s.plan(ctx, d)
+	if s.gram == nil {
+		// The learner may have a better plan than a cache.
+		s.forget()
+	}
 	if err != nil {
 		return err
 	}
@@ -130,24 +135,35 @@ func (s *Space) joinSimilar(ctx context.Context, groups folds.Groups, similarity
 }
 
 // run learns and scores every fold. It resumes from v.lessons where they are set.
-func (v *validator) run(ctx context.Context, s *Space, p *problem) error {
-	rows, err := s.Rows(ctx)
-	if err != nil {
-		return err
+func (v *validator) run(ctx context.Context, s *Space, p *problem) (err error) {
+	var rows kernel.Rows
+	if p.Landmarks == 0 {
+		if rows, err = p.rows(ctx, s, len(v.lessons)); err != nil {
+			return err
+		}
 	}
 	if err := p.measureMeans(ctx, s, rows); err != nil {
 		return err
 	}
 	v.cases = make([]calibrate.Case, len(v.fold))
-	// With one machine to a fold, the folds are what can run side by side.
+	// With one machine to a fold, the folds are what can run side by side, unless they
+	// would crowd each other out of a cache.
 	threads := 1
-	if p.Learner == SVM && len(p.classes) <= 2 {
+	if _, cached := rows.(interface{ Capacity() int }); p.Learner == SVM && len(p.classes) <= 2 && rows != nil && !cached {
 		threads = p.Threads
 	}
 	meter := parallel.NewMeter(int64(len(v.lessons)), p.stage("folds").Progress)
 	meter.Add(0)
 	err = parallel.For(ctx, threads, len(v.lessons), func(f int) (err error) {
 		held, included := split(len(v.fold), func(i int) bool { return v.fold[i] == f })
+		rows := rows
+		if rows == nil {
+			// A fold's own items must not be its landmarks.
+			if rows, err = s.approximate(ctx, p.demand(s, len(v.lessons)), included); err != nil {
+				return err
+			}
+			p.Threads = s.spending.Threads
+		}
 		if v.lessons[f], err = p.learn(ctx, rows, included, v.lessons[f], kernel.Options{Threads: p.Threads}); err != nil {
 			return err
 		}

@@ -14,12 +14,13 @@ import (
 	"github.com/biogo/biogo/seq/linear"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/kernel"
 	"github.com/mercer/mercer/seqkernel"
 	"github.com/mercer/mercer/tskernel"
 )
 
-// Data is a set of items. Exactly one of the first four fields holds them; the
-// others, where set, have an entry for each item. Nothing in it is modified.
+// Data is a set of items. Exactly one of the first four fields holds them, or Gram
+// alone; the others, where set, have an entry for each item. Nothing in it is modified.
 type Data struct {
 	// Sequences may be in either case, with gaps, spaces, digits and a final *,
 	// all of which are dropped unless the alphabet is text.
@@ -30,6 +31,11 @@ type Data struct {
 	// Precomputed has, in each row, an item's kernel values against the training
 	// items. To train, it is square and symmetric.
 	Precomputed mat.Matrix
+	// Gram is the matrix of training items, computed earlier, which need not be in memory.
+	// Alone it is like Precomputed. Beside the items, a sample of it is checked against
+	// [Options.Kernel], and the model then takes new items as well as precomputed rows.
+	// If no kernel is named and the default does not agree, the items give only ids.
+	Gram kernel.Rows
 
 	// IDs default to the sequences' names, or else to numbers from 1.
 	IDs []string
@@ -84,6 +90,16 @@ func (d Data) shape() (kind Kind, n int, err error) {
 			kind, n = k, count
 		}
 	}
+	if d.Gram != nil {
+		switch size := len(d.Gram.Diagonal()); {
+		case n == 0:
+			kind, n = Precomputed, size
+		case kind == Precomputed:
+			return "", 0, errors.New("the data hold two matrices; give Precomputed or Gram")
+		case size != n:
+			return "", 0, fmt.Errorf("the data have %d items but a matrix of %d", n, size)
+		}
+	}
 	if n == 0 {
 		return "", 0, errNoItems
 	}
@@ -121,7 +137,8 @@ type item struct {
 	Series  tskernel.Series `cbor:",omitempty"`
 	// Column is a precomputed training item's place in every row.
 	Column int `cbor:",omitempty"`
-	row    []float64
+	// row is empty but not nil if the matrix is read from elsewhere.
+	row []float64
 }
 
 func (x *item) sequence() seq.Sequence {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mercer/mercer/internal/expr"
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/suggest"
 	"github.com/mercer/mercer/kernel"
@@ -53,6 +54,9 @@ func (m *Model) Explain(ctx context.Context, data Data, opts ExplainOptions) ([]
 		return nil, err
 	}
 	in.warn(opts.Runtime)
+	if opts.Threads, err = m.threadsToExplain(shapeOf(items), opts.Runtime); err != nil {
+		return nil, err
+	}
 	scales, err := m.kernel.leafScales(ctx, c.Items, opts.Threads)
 	if err != nil {
 		return nil, err
@@ -78,6 +82,21 @@ func (m *Model) Explain(ctx context.Context, data Data, opts ExplainOptions) ([]
 		meter.Add(1)
 		return nil
 	})
+}
+
+// threadsToExplain returns how many threads fit, each preparing the held items for itself.
+func (m *Model) threadsToExplain(rows footprint.Shape, r Runtime) (int, error) {
+	const mostCells, bytesPerLetter, bytesPerWord, mostWords = 1 << 26, 12, 120, 1 << 18
+	c := &m.contents
+	held := shapeOf(c.Items)
+	each := m.kernel.needs.cost(rows, held)
+	scratch := each.Shared + each.Optional + each.Scratch + 8*footprint.BlockRows*held.Count + bytesPerWord*(rows.Longest+min(held.Total, mostWords))
+	if m.kernel.needs.maxLength > 0 {
+		scratch += 8 * min(rows.Longest*held.Longest, mostCells)
+	}
+	shared := c.weight() + each.Shared + each.Optional + c.Form.weight(rows, true) + bytesPerLetter*rows.Total
+	l := ledger{Runtime: r}.with(footprint.Cost{Shared: shared, Scratch: scratch})
+	return l.leaving(0).Threads, l.afford(0, "explaining", int(rows.Count), "")
 }
 
 // function returns the name and score of a class; of -1, the one function's.
@@ -191,6 +210,10 @@ func (m *Model) Words(ctx context.Context, count int, r Runtime) ([]ClassWords, 
 	c, leaf := &m.contents, m.kernel.term
 	if !leaf.countsWords || c.Learner == KNN || c.Task == Project {
 		return nil, fmt.Errorf("only svm and ridge models with one spectrum, mismatch, gapped or gappypair kernel have words, and this has %s; explain its residues instead", c.Recipe.Expression)
+	}
+	var err error
+	if r.Threads, err = m.threadsToExplain(footprint.Shape{}, r); err != nil {
+		return nil, err
 	}
 	seqs, scales, err := leaf.scaled(ctx, c.Items, r.Threads)
 	if err != nil {

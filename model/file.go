@@ -84,7 +84,7 @@ func Read(ctx context.Context, r io.Reader) (*Model, error) {
 	if decoder.Unmarshal(body, &m.contents) != nil || !m.contents.sound() {
 		return nil, errDamaged
 	}
-	if m.kernel, err = compile(ctx, m.contents.Recipe, m.contents.Form, nil, 0); err != nil {
+	if m.kernel, err = compile(ctx, m.contents.Recipe, m.contents.Form, nil, ledger{}); err != nil {
 		// The fault is not in the caller's options, so it is not passed on as one.
 		return nil, errors.Join(ctx.Err(), errors.New("the model's kernel cannot be built; a newer release may be needed: "+err.Error()))
 	}
@@ -143,8 +143,8 @@ func (c *contents) sound() bool {
 		if x == nil {
 			return true
 		}
-		if c.Form.Kind == Precomputed {
-			return x.Column < 0 || x.Column >= c.Form.Length
+		if (c.Form.Kind == Precomputed || len(c.Columns) > 0) && (x.Column < 0 || x.Column >= len(c.Columns)) {
+			return true
 		}
 		return c.Form.Kind.numeric() && (x.Series.Validate() != nil || len(x.Series) != c.Form.Channels)
 	}

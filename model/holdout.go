@@ -7,7 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mercer/mercer/internal/calibrate"
+	"github.com/mercer/mercer/internal/explicit"
 	"github.com/mercer/mercer/internal/folds"
+	"github.com/mercer/mercer/internal/linalg"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/kernel"
 )
@@ -56,10 +58,33 @@ func (p *problem) learnable(included []int) bool {
 // score returns the outputs of a lesson, with their clues, for some items of its space.
 func (s *Space) score(ctx context.Context, p *problem, l *lesson, rows kernel.Rows, items []int) ([]calibrate.Case, error) {
 	cases := make([]calibrate.Case, len(items))
+	if m, ok := rows.(explicit.Matrix); ok {
+		values, err := p.valuesByFeatures(ctx, m, l.Functions, items)
+		for h := 0; h < len(items) && err == nil; h++ {
+			cases[h] = l.witness.observe(s.items[items[h]], l.complete(asScores(values[h], len(p.classes)), len(p.classes)), nil)
+		}
+		return cases, err
+	}
 	return cases, parallel.For(ctx, p.Threads, len(items), func(h int) error {
 		row, err := rows.Row(ctx, items[h])
 		if err == nil {
-			cases[h] = l.witness.observe(s.items[items[h]], l.outputs(row, len(p.classes)), row)
+			cases[h] = l.witness.observe(s.items[items[h]], l.complete(l.outputs(row, len(p.classes)), len(p.classes)), row)
+		}
+		return err
+	})
+}
+
+// valuesByFeatures returns each item's value under every function, without any row.
+func (p *problem) valuesByFeatures(ctx context.Context, m explicit.Matrix, functions []kernel.Expansion, items []int) ([][]float64, error) {
+	values := linalg.NewRows(len(items), len(functions))
+	return values, parallel.For(ctx, explicit.Share(m, p.Threads), len(functions), func(f int) error {
+		coef := make([]float64, len(p.class))
+		for c, i := range functions[f].Index {
+			coef[i] = functions[f].Coef[c]
+		}
+		all, err := m.Mul(ctx, coef, p.Threads)
+		for h := 0; h < len(items) && err == nil; h++ {
+			values[h][f] = all[items[h]] + functions[f].Bias
 		}
 		return err
 	})
@@ -75,6 +100,13 @@ func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (ca
 	order := shuffled(s.items, p.Seed)
 	groups, _ := p.namedGroups().Numbers()
 	fold, strangeIn := folds.Assign(calibrationFolds, order, p.class, groups), p.strangerFolds(order)
+	// A landmark is seen more sharply than a new item will be, so it is left out if enough others remain.
+	typical := slices.Clone(s.scorable)
+	if s.approximation != nil && 5*len(s.landmarks) < 4*len(order) {
+		for _, i := range s.landmarks {
+			typical[i] = false
+		}
+	}
 	var known, strangers []calibrate.Outcome
 	count := min(calibrationFolds, 1+enoughOutcomes*calibrationFolds/len(order))
 	meter := parallel.NewMeter(int64(count), p.stage("calibration").Progress)
@@ -82,7 +114,7 @@ func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (ca
 		meter.Add(0)
 		strange := func(i int) bool { return strangeIn[p.class[i]] == f }
 		held, included := split(len(order), func(i int) bool { return fold[i] == f || strange(i) })
-		if held = slices.DeleteFunc(held, func(i int) bool { return !s.scorable[i] }); len(held) > 0 && p.learnable(included) {
+		if held = slices.DeleteFunc(held, func(i int) bool { return !typical[i] }); len(held) > 0 && p.learnable(included) {
 			l, err := p.learn(ctx, rows, included, nil, kernel.Options{Threads: p.Threads})
 			if err != nil {
 				return calibrate.Curve{}, err

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -75,8 +76,9 @@ func (in *intake) read(d Data) ([]*item, error) {
 		case Vectors:
 			err = in.readSeries(x, tskernel.Series{rowOf(d.Vectors, i)})
 		case Precomputed:
-			x.Column = i
-			err = in.readRow(x, rowOf(d.Precomputed, i))
+			if x.Column, x.row = i, []float64{}; d.Gram == nil {
+				err = in.readRow(x, rowOf(d.Precomputed, i))
+			}
 		}
 		if err != nil {
 			return nil, &ItemError{in.seen + i, x.ID, err}
@@ -86,6 +88,17 @@ func (in *intake) read(d Data) ([]*item, error) {
 	in.seen += n
 	return items, nil
 }
+
+// readNew reads items that are to be compared with training items.
+func (in *intake) readNew(d Data) ([]*item, error) {
+	if d.Gram != nil {
+		return nil, errors.New("only training items have a Gram matrix; give the rows of new ones as Precomputed")
+	}
+	items, err := in.read(d)
+	return items, cmp.Or(err, in.checkAlphabet())
+}
+
+var errNotFinite = errors.New("its row has a value that is not finite")
 
 func (k Kind) describe() string {
 	if k == Precomputed {
@@ -137,7 +150,7 @@ func (in *intake) readRow(x *item, row []float64) error {
 		return fmt.Errorf("its row has %d values; a precomputed matrix needs one for each of the %d training items", len(row), in.Length)
 	}
 	if slices.ContainsFunc(row, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
-		return errors.New("its row has a value that is not finite")
+		return errNotFinite
 	}
 	x.row = row
 	return nil

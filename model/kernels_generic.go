@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/mercer/mercer/distkernel"
 	"github.com/mercer/mercer/internal/expr"
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -50,6 +52,7 @@ func originEntry() entry {
 	return entry{Function: wrapper("origin", "", parameter("id", expr.Text, "")),
 		summary: "a cpd kernel made pd about the training item with that id, or else their mean",
 		build: func(b *builder, n *expr.Node) (itemKernel, error) {
+			before := len(b.state.needs.costs)
 			k, err := b.kernel(n.Operands[0])
 			if err != nil {
 				return nil, err
@@ -61,6 +64,11 @@ func originEntry() entry {
 			}
 			if id != "" {
 				return distkernel.Origin(k.itemKernel, anchors[0]), nil
+			}
+			// The anchors are prepared too, whatever the columns are.
+			inner, shape := needs{costs: slices.Clone(b.state.needs.costs[before:])}, shapeOf(anchors)
+			if err := b.charge(func(rows, _ footprint.Shape) footprint.Cost { return inner.cost(rows, shape) }); err != nil {
+				return nil, err
 			}
 			return distkernel.MeanOrigin(b.ctx, k.itemKernel, anchors, b.opts)
 		}}
@@ -97,6 +105,12 @@ func expEntry() entry {
 func precomputedEntry() entry {
 	return entry{Function: function("precomputed"), summary: "the values of a given matrix", takes: Precomputed, indefinite: true,
 		build: func(*builder, *expr.Node) (itemKernel, error) {
-			return kernel.Func[*item](func(x, z *item) float64 { return x.row[z.Column] }), nil
+			return kernel.Func[*item](precomputedValue), nil
 		}}
+}
+
+func precomputedValue(x, z *item) float64 { return x.row[z.Column] }
+
+func precomputedNode() *expr.Node {
+	return &expr.Node{Op: expr.Call, Function: new(precomputedEntry().Function)}
 }

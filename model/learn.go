@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mercer/mercer/internal/explicit"
 	"github.com/mercer/mercer/kernel"
 	"github.com/mercer/mercer/ridge"
 	"github.com/mercer/mercer/svm"
@@ -58,7 +59,7 @@ func (p *problem) learnRidge(ctx context.Context, l *lesson, rows kernel.Rows, i
 	if p.Penalty > 0 {
 		opts.Penalties = []float64{p.Penalty}
 	}
-	part := subset{rows, included, pick(rows.Diagonal(), included)}
+	part := restrict(rows, included)
 	if p.Task == Regress {
 		fit, err := ridge.Regress(ctx, part, pick(p.values, included), opts)
 		if err != nil {
@@ -78,25 +79,34 @@ func (p *problem) learnRidge(ctx context.Context, l *lesson, rows kernel.Rows, i
 	return nil
 }
 
-// subset is the matrix of some of the items.
-type subset struct {
-	all      kernel.Rows
-	items    []int
-	diagonal []float64
+// restrict returns the matrix of some of the items.
+func restrict(all kernel.Rows, items []int) kernel.Rows {
+	if dense, ok := all.(*explicit.Dense); ok {
+		return explicit.NewDense(pick(dense.Features, items), dense.Variance)
+	}
+	return rowFunc{pick(all.Diagonal(), items), func(ctx context.Context, i int) ([]float64, error) {
+		row, err := all.Row(ctx, items[i])
+		if err != nil {
+			return nil, err
+		}
+		return pick(row, items), nil
+	}}
 }
 
-func (s subset) Diagonal() []float64 { return s.diagonal }
-
-func (s subset) Row(ctx context.Context, i int) ([]float64, error) {
-	row, err := s.all.Row(ctx, s.items[i])
-	if err != nil {
-		return nil, err
+// tolerance is the violation of optimality at which the SVM stops. On features, it
+// loosens from 30,000 items to 300,000: the last digits would take most of the time, and
+// one item's violation matters ever less.
+func tolerance(rows kernel.Rows) float64 {
+	const strict, strictItems, mostLoosening = 1e-3, 30_000, 100
+	if _, ok := rows.(explicit.Matrix); !ok {
+		return strict
 	}
-	return pick(row, s.items), nil
+	growth := float64(len(rows.Diagonal())) / strictItems
+	return strict * min(max(1, growth*growth), mostLoosening)
 }
 
 func (p *problem) learnSVM(ctx context.Context, l *lesson, rows kernel.Rows, included []int, start *lesson, run kernel.Options) (err error) {
-	opts := svm.Options{C: p.C, Weights: make([]float64, len(p.class)), Threads: run.Threads, Progress: run.Progress}
+	opts := svm.Options{C: p.C, Tolerance: tolerance(rows), Weights: make([]float64, len(p.class)), Threads: run.Threads, Progress: run.Progress}
 	for _, i := range included {
 		if opts.Weights[i] = 1; p.weights != nil {
 			opts.Weights[i] = p.weights[i]
@@ -105,7 +115,7 @@ func (p *problem) learnSVM(ctx context.Context, l *lesson, rows kernel.Rows, inc
 	l.machines = make([]svm.Machine, 1)
 	switch p.Task {
 	case Regress:
-		opts.Tolerance = 1e-3 * p.spread()
+		opts.Tolerance *= p.spread()
 		l.machines[0], err = svm.Regress(ctx, rows, p.values, *p.Epsilon, opts)
 	case Novelty:
 		l.machines[0], err = svm.OneClass(ctx, rows, p.Nu, opts)
@@ -126,9 +136,8 @@ func (p *problem) learnSVM(ctx context.Context, l *lesson, rows kernel.Rows, inc
 	return err
 }
 
-// outputs scores every class of the problem; those that took no part come last.
-func (l *lesson) outputs(row []float64, classes int) []float64 {
-	scores := l.head.outputs(row, classes)
+// complete scores every class of the problem; those that took no part come last.
+func (l *lesson) complete(scores []float64, classes int) []float64 {
 	if len(l.present) == 0 || len(l.present) == classes {
 		return scores
 	}

@@ -32,7 +32,7 @@ type contents struct {
 	Classes []string `cbor:",omitempty"`
 	Curve   calibrate.Curve
 	Witness witness
-	// Columns are the ids of all training items of a precomputed matrix.
+	// Columns are the ids of all training items, if their matrix was given.
 	Columns []string `cbor:",omitempty"`
 
 	// The rest only describe the model.
@@ -57,7 +57,7 @@ type Info struct {
 	Kind            Kind
 	Alphabet        Alphabet
 	Channels        int
-	// Settings holds the learner's C, epsilon, nu, penalty or neighbors.
+	// Settings holds the learner's C, epsilon, nu, penalty or neighbors, and landmarks.
 	Settings map[string]float64
 	// Classes are in the order of [Prediction.Scores]. Of two, the second is positive.
 	Classes []string
@@ -67,7 +67,8 @@ type Info struct {
 	Converged bool
 	// Explained is each principal component's share of the variance.
 	Explained []float64
-	// Columns are the ids that a precomputed row's values belong to, in order.
+	// Columns are the ids that a precomputed row's values belong to, in order. A model
+	// takes such rows if it has any.
 	Columns []string
 	Notes   map[string]string
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mercer/mercer/internal/expr"
+	"github.com/mercer/mercer/internal/footprint"
 )
 
 // needs is what the parts of a kernel ask of an item.
@@ -18,6 +19,21 @@ type needs struct {
 	// sequence with window standard letters in a row.
 	leaves []itemKernel
 	window int
+	costs  []costFunc
+}
+
+// costFunc is the memory that one part takes to compare rows with prepared columns.
+type costFunc func(rows, columns footprint.Shape) footprint.Cost
+
+// cost is that of the whole kernel.
+func (n *needs) cost(rows, columns footprint.Shape) footprint.Cost {
+	// Each part has its own view of a column, and its self-value.
+	const viewBytes = 170
+	total := tileCost(rows, columns)
+	for _, part := range n.costs {
+		total = total.Plus(part(rows, columns)).Plus(footprint.Cost{Shared: viewBytes * columns.Count})
+	}
+	return total
 }
 
 func (n *needs) add(e entry) {

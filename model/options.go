@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/mercer/mercer/internal/suggest"
-	"github.com/mercer/mercer/kernel"
 )
 
 // Task is what a model predicts.
@@ -43,6 +42,19 @@ const (
 	Shift Repair = "shift"
 )
 
+// Solver is how the SVM and kernel PCA reach their result, which is the same within
+// their tolerance.
+type Solver string
+
+// The solvers.
+const (
+	// KernelSolver reads rows of the matrix.
+	KernelSolver Solver = "kernel"
+	// LinearSolver works on the features of a weighted sum of k-mer kernels, in time and
+	// memory linear in the items.
+	LinearSolver Solver = "linear"
+)
+
 // Options say what to build. The zero value lets the data choose.
 type Options struct {
 	// Kernel is an expression. The default is la for protein, gapped for DNA and
@@ -56,6 +68,12 @@ type Options struct {
 	ZNormalize bool
 	// Repair is by default none.
 	Repair Repair
+	// Landmarks, if set, approximates the kernel from so many items drawn by Seed, for
+	// SVM, Ridge and [PCA] in time linear in the items; see [kernel.Nystrom].
+	Landmarks int
+	// Solver is by default the linear one where it applies, if the matrix does not fit or
+	// there are over 20,000 items.
+	Solver Solver
 
 	// Task is by default Regress if the data have Values, and otherwise Classify.
 	Task Task
@@ -80,41 +98,12 @@ type Options struct {
 	// Positive is the positive one of two classes. By default it is the one named
 	// 1, true, yes, pos or positive, or else the smaller, or else the first by name.
 	Positive string
-	// Seed varies how items fall into folds.
+	// Seed varies how items fall into folds, and which are landmarks.
 	Seed uint64
 	// Notes are kept in the model as they are.
 	Notes map[string]string
 
 	Runtime
-}
-
-// Runtime says how work is done and reported. The zero value is usable.
-type Runtime struct {
-	// Threads is the most goroutines to compute on; 0 means GOMAXPROCS.
-	Threads int
-	// Memory is the budget in bytes for kernel matrices; 0 means 4 GiB.
-	Memory int64
-	// Progress is told how much of each stage is done. Calls do not overlap.
-	Progress func(stage string, done, total int64)
-	// Warn is given one message for each kind of oddity that did not stop the work.
-	Warn func(message string)
-}
-
-func (r Runtime) warn(message string) {
-	if r.Warn != nil {
-		r.Warn(message)
-	}
-}
-
-func (r Runtime) memory() int64 { return cmp.Or(r.Memory, 4<<30) }
-
-// stage returns the options of one stage of the work.
-func (r Runtime) stage(name string) kernel.Options {
-	opts := kernel.Options{Threads: r.Threads}
-	if r.Progress != nil {
-		opts.Progress = func(done, total int64) { r.Progress(name, done, total) }
-	}
-	return opts
 }
 
 // OptionError is a fault in the options, such as an unknown kernel, as opposed
@@ -155,6 +144,8 @@ func (o Options) validate() error {
 		oneOf("repair", o.Repair, Clip, Shift),
 		oneOf("task", o.Task, Classify, Regress, Novelty),
 		oneOf("learner", o.Learner, SVM, Ridge, KNN),
+		oneOf("solver", o.Solver, KernelSolver, LinearSolver),
+		notNegative("the number of landmarks", float64(o.Landmarks)),
 		notNegative("C", o.C),
 		notNegative("the penalty", o.Penalty),
 		notNegative("the number of neighbours", float64(o.Neighbors)),
@@ -175,6 +166,10 @@ func (o Options) validate() error {
 		err = errors.New("a penalty belongs to the ridge learner")
 	case o.Learner != KNN && o.Neighbors != 0:
 		err = errors.New("a number of neighbours belongs to the knn learner")
+	case o.Landmarks > 0 && (o.Learner == KNN || o.Repair != "" || o.Solver != ""):
+		err = errors.New("landmarks serve svm, ridge and kernel PCA, with no repair and a solver of their own")
+	case o.Solver == LinearSolver && (!svm || o.Repair != ""):
+		err = errors.New("the linear solver serves svm and kernel PCA, with no repair")
 	case o.Learner == KNN && o.Repair != "":
 		err = errors.New("nearest neighbours need no repair; leave it out")
 	}

@@ -19,11 +19,11 @@ func PCA(ctx context.Context, data Data, components int, opts Options) (*Model, 
 	if err != nil {
 		return nil, nil, err
 	}
-	rows, err := s.Rows(ctx)
+	rows, err := s.plan(ctx, pcaDemand(s, components))
 	if err != nil {
 		return nil, nil, err
 	}
-	pca, coordinates, err := kpca.Fit(ctx, rows, components, opts.stage("centring"))
+	pca, coordinates, err := kpca.Fit(ctx, rows, components, s.spending.stage("centring"))
 	if err == nil {
 		err = s.warnIfIndefinite(ctx, rows)
 	}
@@ -37,5 +37,20 @@ func PCA(ctx context.Context, data Data, components int, opts Options) (*Model, 
 		opts.warn("the eigensolver reached its iteration cap, so the last components may be inexact")
 	}
 	c := contents{Task: Project, Converged: pca.Converged, Explained: pca.Explained}
-	return s.newModel(c, head{Functions: pca.Components, Diagonal: rows.Diagonal()}), coordinates, nil
+	m, err := s.newModel(ctx, c, head{Functions: pca.Components, Diagonal: rows.Diagonal()})
+	if err != nil {
+		return nil, nil, err
+	}
+	return m, coordinates, nil
+}
+
+func pcaDemand(s *Space, components int) demand {
+	// The eigensolver keeps 26 blocks of vectors, each a little wider than the count.
+	const vectorsPerComponent, blocks, widening = 7, 26, 12
+	count := min(float64(components), s.shape.Count)
+	vectors := vectorsPerComponent * count
+	if s.opts.Landmarks == 0 {
+		vectors += min(blocks*(count+widening), 10*s.shape.Count)
+	}
+	return demand{work: "kernel PCA", results: 8*vectors*s.shape.Count + s.modelBytes(), learner: true, linear: true}
 }

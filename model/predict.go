@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,9 +73,14 @@ func (m *Model) Stream(ctx context.Context, batches iter.Seq2[Data, error], opts
 			yield(nil, badOption(fmt.Errorf("the minimum confidence must be from 0 to 1, not %v", opts.MinConfidence)))
 			return
 		}
-		in := intake{form: m.contents.Form}
+		m, opts, in := m, opts, intake{form: m.contents.Form}
+		opts.Runtime = opts.withoutRepeats()
 		for data, err := range batches {
 			var predictions []Prediction
+			if in.seen == 0 && data.Precomputed != nil && in.Kind != Precomputed && len(m.contents.Columns) > 0 {
+				m = m.byRows()
+				in.form = m.contents.Form
+			}
 			if err == nil {
 				_, predictions, err = m.predict(ctx, &in, data, opts)
 			}
@@ -90,15 +94,15 @@ func (m *Model) Stream(ctx context.Context, batches iter.Seq2[Data, error], opts
 
 func (m *Model) predict(ctx context.Context, in *intake, data Data, opts PredictOptions) ([]*item, []Prediction, error) {
 	offset := in.seen
-	items, err := in.read(data)
-	if err = cmp.Or(err, in.checkAlphabet()); err != nil {
+	items, err := in.readNew(data)
+	if err != nil {
 		return nil, nil, err
 	}
 	scorable, err := in.admit(items, m.kernel)
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := m.prepared(ctx, opts)
+	s, err := m.prepared(ctx, shapeOf(items), opts)
 	if err != nil {
 		return nil, nil, err
 	}

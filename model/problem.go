@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/mercer/mercer/internal/suggest"
+	"github.com/mercer/mercer/kernel"
 	"github.com/mercer/mercer/svm"
 )
 
@@ -55,10 +57,35 @@ func newProblem(s *Space, data Data) (*problem, error) {
 	default:
 		err = p.setLabels(s, data.Labels)
 	}
-	if err == nil && p.Learner == Ridge {
-		err = s.afford(3*s.matrixBytes(), "ridge", "use the svm learner")
-	}
 	return p, err
+}
+
+// demand returns what it takes to keep so many lessons on a space, and then its model.
+func (p *problem) demand(s *Space, lessons int) demand {
+	const coefBytes, caseBytes = 24, 150
+	n, functions := s.shape.Count, float64(len(p.classes))
+	if functions <= 2 {
+		functions = 1
+	}
+	d := demand{work: string(p.Learner), learner: p.Learner != KNN, linear: p.Learner == SVM}
+	// A class of many has support vectors in proportion to its own size.
+	coefs := min(n, 1000+8*n/functions)
+	switch p.Learner {
+	case Ridge:
+		coefs, d.copies, d.instead = 2*n, 2, "use the svm learner"
+	case KNN:
+		coefs = 0
+	case SVM:
+	}
+	d.results = float64(lessons+1)*(functions*coefs*coefBytes+32*n) + n*(8*functions+caseBytes) + s.modelBytes()
+	return d
+}
+
+// rows returns the matrix of a space, and holds the problem to the threads that fit.
+func (p *problem) rows(ctx context.Context, s *Space, lessons int) (kernel.Rows, error) {
+	rows, err := s.plan(ctx, p.demand(s, lessons))
+	p.Threads = s.spending.Threads
+	return rows, err
 }
 
 func (p *problem) setValues(s *Space, values []float64) error {

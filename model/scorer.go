@@ -2,17 +2,13 @@ package model
 
 import (
 	"context"
-	"errors"
-	"math"
+	"fmt"
 
-	"github.com/biogo/biogo/seq"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/mercer/mercer/internal/expr"
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/parallel"
-	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
-	"github.com/mercer/mercer/seqkernel"
 )
 
 // blockBytes is the size of the block of kernel values that prediction works in.
@@ -25,124 +21,74 @@ type scorer struct {
 	tables  []table
 	columns kernel.Columns[*item]
 	screen  *screen
+	// shape is that of the held items, and own the bytes of the model and its tables.
+	shape footprint.Shape
+	own   float64
+	// threads and height, the rows of a block, suit the items in hand.
+	threads, height int
 }
 
-// table is one k-mer kernel of a sum.
-type table struct {
-	*seqkernel.Table
-	leaf term
+// weight returns the bytes that the contents take.
+func (c *contents) weight() float64 {
+	bytes := c.Form.weight(shapeOf(c.Items), true) + 48*float64(len(c.Columns))
+	for _, f := range c.Head.Functions {
+		bytes += 16 * float64(len(f.Coef))
+	}
+	return bytes
 }
 
-// prepared returns the model's scorer, with all that the options need.
-func (m *Model) prepared(ctx context.Context, opts PredictOptions) (s scorer, err error) {
+// prepared returns the model's scorer, with all that the options and some rows need.
+func (m *Model) prepared(ctx context.Context, rows footprint.Shape, opts PredictOptions) (scorer, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.scorer == nil {
-		s = scorer{contents: &m.contents}
-		if s.tables, err = s.tabulate(ctx, m.kernel.term, opts.stage("")); err != nil {
+		s := &scorer{contents: &m.contents, shape: shapeOf(m.contents.Items), own: m.contents.weight()}
+		if err := s.prepareTables(ctx, m.kernel, rows, opts.Runtime, opts.Nearest); err != nil {
 			return scorer{}, err
 		}
-		m.scorer = &s
+		m.scorer = s
 	}
-	if opts.Fast && m.screenable() {
-		if m.scorer.screen == nil {
-			screen, err := newScreen(ctx, &m.contents, m.kernel.term, kernel.Options{Threads: opts.Threads})
-			if err != nil {
-				return scorer{}, err
-			}
-			m.scorer.screen = screen
-		}
-	} else if m.scorer.columns == nil && (m.scorer.tables == nil || opts.Nearest) {
-		columns, err := kernel.Prepare(ctx, m.kernel.itemKernel, m.contents.Items, kernel.Options{Threads: opts.Threads})
-		if err != nil {
-			return scorer{}, err
-		}
-		m.scorer.columns = columns
-	}
-	return *m.scorer, nil
-}
-
-// summand is one k-mer kernel of a weighted sum.
-type summand struct {
-	leaf   term
-	factor float64
-}
-
-// summands returns nil unless t is a weighted sum of k-mer kernels.
-func (t term) summands(factor float64) (all []summand) {
-	parts := t.parts
-	switch {
-	case t.countsWords:
-		return []summand{{t, factor}}
-	case t.node.Op == expr.Product && len(parts) == 2 && parts[0].node.Op == expr.Number:
-		factor, parts = factor*parts[0].node.Value, parts[1:]
-	case t.node.Op != expr.Sum:
-		return nil
-	}
-	for _, part := range parts {
-		more := part.summands(factor)
-		if more == nil {
-			return nil
-		}
-		all = append(all, more...)
-	}
-	return all
-}
-
-func (t term) tabulable() bool { return t.summands(1) != nil }
-
-// tabulate returns a table for each summand, or none if some has none.
-func (s scorer) tabulate(ctx context.Context, t term, opts kernel.Options) (tables []table, err error) {
-	if s.Head.Neighbors > 0 {
-		return nil, nil
-	}
-	for _, part := range t.summands(1) {
-		next, err := s.tabulateLeaf(ctx, part.leaf, part.factor, opts)
-		if errors.Is(err, errors.ErrUnsupported) {
-			return nil, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		tables = append(tables, table{next, part.leaf})
-	}
-	return tables, nil
-}
-
-func (s scorer) tabulateLeaf(ctx context.Context, leaf term, factor float64, opts kernel.Options) (*seqkernel.Table, error) {
-	seqs, scales, err := leaf.scaled(ctx, s.Items, opts.Threads)
+	s := m.scorer
+	fast, needRows := opts.Fast && m.screenable(), s.tables == nil || opts.Nearest
+	l, err := s.account(m.kernel, rows, opts.Runtime, fast, needRows)
 	if err != nil {
-		return nil, err
+		return scorer{}, err
 	}
-	weights := make([][]float64, len(s.Head.Functions))
-	for f, function := range s.Head.Functions {
-		weights[f] = make([]float64, len(seqs))
-		for c, j := range function.Index {
-			weights[f][j] += factor * function.Coef[c] * scales[j]
+	block := min(blockBytes, l.room())
+	spending := l.leaving(block)
+	run := kernel.Options{Threads: spending.Threads, Memory: spending.optional}
+	switch {
+	case fast && s.screen == nil:
+		var screen *screen
+		if screen, err = newScreen(ctx, &m.contents, m.kernel.term, run); err == nil {
+			s.screen = screen
 		}
+	case !fast && needRows && s.columns == nil:
+		s.columns, err = kernel.Prepare(ctx, m.kernel.itemKernel, m.contents.Items, run)
 	}
-	return seqkernel.NewTable(ctx, leaf.raw, seqs, weights, opts)
+	if needRows {
+		opts.plan(fmt.Sprintf("items are compared with the %d that the model holds, a block at a time", len(s.Items)))
+	} else {
+		opts.plan("items are scored from tables of word weights")
+	}
+	ready := *s
+	ready.threads, ready.height = spending.Threads, max(1, int(block/(8*s.shape.Count)))
+	return ready, err
 }
 
-// scale returns the factor by which a sequence kernel's normalisation multiplies
-// the values of a sequence.
-func (t term) scale(s seq.Sequence) float64 {
-	if !t.normalized {
-		return 1
+// account refuses rows that cannot be scored within the budget.
+func (s *scorer) account(k *compiled, rows footprint.Shape, r Runtime, fast, needRows bool) (ledger, error) {
+	const predictionBytes, screenBytesPerLetter = 200, 40
+	outputs := predictionBytes + 16*float64(max(len(s.Classes), len(s.Head.Functions)))
+	l := ledger{Runtime: r}.holding(s.own + s.Form.weight(rows, false) + outputs*rows.Count)
+	if !needRows {
+		l = l.with(k.needs.cost(rows, footprint.Shape{}))
+		return l, l.afford(0, "prediction", int(rows.Count), "")
 	}
-	if self := t.raw.Eval(s, s); self != 0 {
-		return 1 / math.Sqrt(self)
+	if l = l.with(k.needs.cost(rows, s.shape)); fast {
+		l = l.with(k.needs.cost(rows, s.shape)).holding(screenBytesPerLetter * s.shape.Total)
 	}
-	return 0
-}
-
-// scaled returns the sequences of items with their scales.
-func (t term) scaled(ctx context.Context, items []*item, threads int) ([]seq.Sequence, []float64, error) {
-	seqs, scales := sequencesOf(items), make([]float64, len(items))
-	return seqs, scales, parallel.For(ctx, threads, len(items), func(j int) error {
-		scales[j] = t.scale(seqs[j])
-		return nil
-	})
+	return l, l.afford(8*s.shape.Count, "prediction", int(rows.Count), "")
 }
 
 // score hands each item's outputs to use, concurrently, with its kernel row
@@ -151,7 +97,7 @@ func (s scorer) score(ctx context.Context, items []*item, offset int, opts Predi
 	height, needRows := len(items), s.tables == nil || opts.Nearest
 	var storage []float64
 	if needRows {
-		height = min(height, max(1, int(min(blockBytes, opts.memory()/8))/(8*len(s.Items))))
+		height = min(height, s.height)
 		storage = make([]float64, height*len(s.Items))
 	}
 	for top := 0; top < len(items); top += height {
@@ -159,15 +105,13 @@ func (s scorer) score(ctx context.Context, items []*item, offset int, opts Predi
 		var block *mat.Dense
 		if needRows {
 			block = mat.NewDense(len(part), len(s.Items), storage[:len(part)*len(s.Items)])
-			run := kernel.Options{Threads: opts.Threads}
-			if report := opts.stage("predicting").Progress; report != nil {
-				run.Progress = func(done, _ int64) { report(int64(top)+done/int64(len(s.Items)), int64(len(items))) }
-			}
+			run := within(opts.stage("predicting"), top, len(part), len(items))
+			run.Threads = s.threads
 			if err := s.fill(ctx, block, part, opts.Fast, run); err != nil {
 				return nameItems(err, part, s.Items, offset+top)
 			}
 		}
-		err := parallel.For(ctx, opts.Threads, len(part), func(i int) error {
+		err := parallel.For(ctx, s.threads, len(part), func(i int) error {
 			var row []float64
 			if needRows {
 				row = block.RawRowView(i)
@@ -189,18 +133,4 @@ func (s scorer) fill(ctx context.Context, block *mat.Dense, items []*item, fast 
 		return s.screen.fill(ctx, block, items, opts)
 	}
 	return kernel.Fill(ctx, s.columns, block, items, opts)
-}
-
-func (s scorer) lookUp(x *item) []float64 {
-	values, sums := make([]float64, len(s.Head.Functions)), make([]float64, len(s.Head.Functions))
-	for f, function := range s.Head.Functions {
-		values[f] = function.Bias
-	}
-	sequence := x.sequence()
-	for _, t := range s.tables {
-		clear(sums)
-		t.Add(sums, sequence)
-		simd.Axpy(values, t.leaf.scale(sequence), sums)
-	}
-	return asScores(values, len(s.Classes))
 }

@@ -9,9 +9,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/bigmem"
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -25,15 +26,45 @@ type Space struct {
 	scorable []bool
 	kernel   *compiled
 
-	gram   *mat.Dense
-	repair *kernel.Repair
+	shape footprint.Shape
+	// ledger has the cost of the items alone.
+	ledger ledger
+	// given is the matrix if it came with the data.
+	given     kernel.Rows
+	distances bool
+
+	// The rest are set as the plan needs them.
+	rows          kernel.Rows
+	spending      spending
+	gram          *mat.Dense
+	repair        *kernel.Repair
+	approximation *kernel.Approximation
+	landmarks     []int
 }
 
 // NewSpace checks the data and fits the kernel that the options name.
-func NewSpace(ctx context.Context, data Data, opts Options) (*Space, error) {
+func NewSpace(ctx context.Context, data Data, opts Options) (s *Space, err error) {
 	if err := opts.validate(); err != nil {
 		return nil, err
 	}
+	if opts.Landmarks > 0 && (data.Gram != nil || data.Precomputed != nil) {
+		return nil, badOption(errors.New("landmarks spare computing the matrix; give the items without it"))
+	}
+	if data.Gram != nil {
+		s, err = newSpaceWithGram(ctx, data, opts)
+	} else if s, err = newSpace(ctx, data, opts); err == nil && s.form.Kind == Precomputed {
+		s.given = ownRows(s.items)
+	}
+	if err == nil && s.given != nil {
+		err = s.checkGiven(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func newSpace(ctx context.Context, data Data, opts Options) (*Space, error) {
 	in, err := newIntake(data, opts)
 	if err != nil {
 		return nil, err
@@ -42,18 +73,14 @@ func NewSpace(ctx context.Context, data Data, opts Options) (*Space, error) {
 	if s.items, err = in.read(data); err != nil {
 		return nil, err
 	}
+	s.shape = shapeOf(s.items)
+	s.ledger = ledger{Runtime: opts.Runtime}.holding(in.weight(s.shape, false))
 	r := recipe{Expression: cmp.Or(opts.Kernel, defaultKernel(in.form)), Raw: opts.Raw}
-	if s.kernel, err = compile(ctx, r, in.form, s.items, opts.Threads); err != nil {
+	if s.kernel, err = compile(ctx, r, in.form, s.items, s.ledger); err != nil {
 		return nil, err
 	}
 	if s.scorable, err = in.admit(s.items, s.kernel); err != nil {
 		return nil, err
-	}
-	if in.Kind == Precomputed {
-		if err := s.checkSymmetry(); err != nil {
-			return nil, err
-		}
-		s.gram, _ = data.Precomputed.(*mat.Dense)
 	}
 	s.form = in.form
 	in.warn(opts.Runtime)
@@ -85,22 +112,6 @@ func newIntake(data Data, opts Options) (*intake, error) {
 	return &intake{form: f}, nil
 }
 
-func (s *Space) checkSymmetry() error {
-	var scale float64
-	for _, x := range s.items {
-		scale = max(scale, slices.Max(x.row), -slices.Min(x.row))
-	}
-	for i, x := range s.items {
-		for j, z := range s.items[:i] {
-			// Matrices are often saved with six digits.
-			if math.Abs(x.row[j]-z.row[i]) > 1e-5*scale {
-				return &ItemError{i, x.ID, fmt.Errorf("the matrix is not symmetric: against %.60q it has %v one way and %v the other", z.ID, x.row[j], z.row[i])}
-			}
-		}
-	}
-	return nil
-}
-
 // Kernel returns the expression, with every parameter as it was given or chosen.
 func (s *Space) Kernel() string { return s.kernel.Expression }
 
@@ -113,97 +124,74 @@ func (s *Space) IsDistance() bool { return s.kernel.distance }
 func (s *Space) Distances() *Space {
 	d, k := *s, *s.kernel
 	k.itemKernel = k.metric
-	d.kernel, d.gram, d.repair, d.opts.Repair = &k, nil, nil, ""
+	d.kernel, d.distances, d.opts.Repair = &k, true, ""
+	if d.forget(); s.given != nil && !s.distances {
+		d.given = mappedRows(s.given, func(xz, xx, zz float64) float64 { return math.Sqrt(max(0, xx+zz-2*xz)) })
+	}
 	return &d
 }
 
-func (s *Space) matrixBytes() int64 { return 8 * int64(len(s.items)) * int64(len(s.items)) }
+func (s *Space) matrixBytes() float64 { return 8 * s.shape.Count * s.shape.Count }
 
-// afford refuses work that needs more than the budget.
-func (s *Space) afford(bytes int64, work, instead string) error {
-	if bytes <= s.opts.memory() {
-		return nil
+// exact returns the space without its landmarks or linear solver, if it has either.
+func (s *Space) exact() *Space {
+	if s.opts.Landmarks == 0 && s.opts.Solver != LinearSolver {
+		return s
 	}
-	return fmt.Errorf("%s on %d items needs %s, over the memory limit of %s; raise the limit, or %s",
-		work, len(s.items), humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(s.opts.memory())), instead)
+	e := *s
+	e.opts.Landmarks, e.opts.Solver = 0, KernelSolver
+	e.forget()
+	return &e
 }
 
 // Gram returns the matrix of the items, repaired if the options say so. It must
 // not be modified.
-func (s *Space) Gram(ctx context.Context) (gram *mat.Dense, err error) {
-	if s.opts.Repair != "" {
-		err = s.afford(4*s.matrixBytes(), "repair", "leave it out")
-	} else if s.gram == nil {
-		err = s.afford(s.matrixBytes(), "the whole matrix", "use fewer items")
+func (s *Space) Gram(ctx context.Context) (*mat.Dense, error) {
+	s = s.exact()
+	d := demand{work: "the whole matrix", instead: "take it in blocks"}
+	l := s.ledgerFor(d)
+	if s.given == nil {
+		l = l.with(s.kernel.needs.cost(s.shape, s.shape))
 	}
-	if err == nil && s.gram == nil {
-		s.gram, err = kernel.Gram(ctx, s.kernel.itemKernel, s.items, s.opts.stage("kernel matrix"))
+	if err := s.refuse(l, s.matrixBytes(), d); s.gram == nil && err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, nameItems(err, s.items, s.items, 0)
+	rows, err := s.plan(ctx, d)
+	if err != nil || s.gram != nil {
+		return s.gram, err
 	}
-	if s.opts.Repair != "" && s.repair == nil {
-		rows, err := kernel.Stored(s.gram)
+	gram := bigmem.Matrix(len(s.items), len(s.items))
+	if err := copyRows(ctx, gram, rows, 0); err != nil {
+		return nil, err
+	}
+	s.gram = gram
+	return gram, nil
+}
+
+// copyRows fills dst with the rows from top on.
+func copyRows(ctx context.Context, dst *mat.Dense, rows kernel.Rows, top int) error {
+	for i := range dst.RawMatrix().Rows {
+		row, err := rows.Row(ctx, top+i)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		mend := kernel.Clip
-		if s.opts.Repair == Shift {
-			mend = kernel.Shift
-		}
-		if s.repair, err = mend(ctx, rows, s.opts.stage("repair")); err != nil {
-			return nil, err
-		}
-		s.gram = s.repair.Gram
+		dst.SetRow(i, row)
 	}
-	return s.gram, nil
-}
-
-// Rows returns the matrix for a learner: stored if it fits the memory budget,
-// and otherwise computed on demand.
-func (s *Space) Rows(ctx context.Context) (kernel.Rows, error) {
-	if s.gram == nil && s.opts.Repair == "" && s.matrixBytes() > s.opts.memory() {
-		rows, err := kernel.Cached(ctx, s.kernel.itemKernel, s.items, s.opts.memory(), s.opts.stage(""))
-		return rows, nameItems(err, s.items, s.items, 0)
-	}
-	gram, err := s.Gram(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return kernel.Stored(gram)
-}
-
-// Cross returns the values of other items, one to a row, against those of the space.
-func (s *Space) Cross(ctx context.Context, data Data) (*mat.Dense, error) {
-	in := intake{form: s.form}
-	items, err := in.read(data)
-	if err == nil {
-		_, err = in.admit(items, s.kernel)
-	}
-	if err = cmp.Or(err, in.checkAlphabet(), s.afford(8*int64(len(items))*int64(len(s.items)), "the cross matrix", "use fewer items")); err != nil {
-		return nil, err
-	}
-	in.warn(s.opts.Runtime)
-	cross, err := kernel.Cross(ctx, s.kernel.itemKernel, items, s.items, s.opts.stage("kernel matrix"))
-	if err != nil || s.opts.Repair == "" {
-		return cross, nameItems(err, items, s.items, 0)
-	}
-	if _, err := s.Gram(ctx); err != nil {
-		return nil, err
-	}
-	return cross, s.repair.Apply(cross)
+	return nil
 }
 
 // Check tests Mercer's condition on the matrix.
 func (s *Space) Check(ctx context.Context) (kernel.Definiteness, error) {
-	if err := s.afford(3*s.matrixBytes(), "finding all eigenvalues", "check a sample"); err != nil {
+	s = s.exact()
+	d := demand{work: "finding all eigenvalues", instead: "check a sample", copies: 1}
+	if err := s.refuse(s.ledgerFor(d), s.matrixBytes(), d); err != nil {
 		return kernel.Definiteness{}, err
 	}
-	rows, err := s.Rows(ctx)
+	rows, err := s.plan(ctx, d)
 	if err != nil {
 		return kernel.Definiteness{}, err
 	}
-	return kernel.Check(ctx, rows, s.opts.stage("eigenvalues"))
+	return kernel.Check(ctx, rows, s.spending.stage("eigenvalues"))
 }
 
 // nameItems restates a kernel's failure on a pair in terms of the items.

@@ -23,6 +23,7 @@ func Train(ctx context.Context, data Data, opts Options) (*Model, error) {
 }
 
 func pose(ctx context.Context, data Data, opts Options) (*Space, *problem, error) {
+	opts.Runtime = opts.withoutRepeats()
 	s, err := NewSpace(ctx, data, opts)
 	if err != nil {
 		return nil, nil, err
@@ -32,7 +33,7 @@ func pose(ctx context.Context, data Data, opts Options) (*Space, *problem, error
 }
 
 func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
-	rows, err := s.Rows(ctx)
+	rows, err := p.rows(ctx, s, 2)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.newModel(c, l.head), nil
+	return s.newModel(ctx, c, l.head)
 }
 
 // settings lists the learner's parameters as they were used.
@@ -98,16 +99,16 @@ func (p *problem) noveltyCurve(ctx context.Context, s *Space, l *lesson, rows ke
 // sample of the items. The default protein kernel's are well below that.
 func (s *Space) warnIfIndefinite(ctx context.Context, rows kernel.Rows) error {
 	const sampleSize, notable = 300, 0.01
-	if !s.kernel.indefinite || s.opts.Repair != "" {
+	if !s.kernel.indefinite || s.opts.Repair != "" || s.approximation != nil {
 		return nil
 	}
 	sample := shuffled(s.items, 0)[:min(len(s.items), sampleSize)]
-	a, err := linalg.Copy(ctx, len(sample), subset{all: rows, items: sample}.Row, s.opts.Threads)
+	a, err := linalg.Copy(ctx, len(sample), restrict(rows, sample).Row, s.spending.Threads)
 	if err != nil {
 		return err
 	}
 	linalg.CenterMatrix(a)
-	values, _, err := linalg.Eigen(ctx, a, false, s.opts.Threads)
+	values, _, err := linalg.Eigen(ctx, a, false, s.spending.Threads)
 	if err != nil {
 		return err
 	}
@@ -118,26 +119,45 @@ func (s *Space) warnIfIndefinite(ctx context.Context, rows kernel.Rows) error {
 }
 
 // newModel completes the contents with what the head needs of the space.
-func (s *Space) newModel(c contents, h head) *Model {
+func (s *Space) newModel(ctx context.Context, c contents, h head) (_ *Model, err error) {
 	h.Functions = slices.Clone(h.Functions)
-	if s.repair != nil {
-		for f, function := range h.Functions {
+	for f, function := range h.Functions {
+		if s.repair != nil {
 			h.Functions[f] = s.repair.Fold(function)
+		} else if s.approximation != nil {
+			h.Functions[f] = s.approximation.Fold(function)
 		}
 	}
 	kept := h.compact()
+	if s.approximation != nil {
+		if h.Diagonal, err = kernel.Diagonal(ctx, s.kernel.itemKernel, pick(s.items, kept), kernel.Options{Threads: s.spending.Threads}); err != nil {
+			return nil, err
+		}
+		settings := map[string]float64{"landmarks": float64(len(s.landmarks))}
+		maps.Copy(settings, c.Settings)
+		c.Settings = settings
+	}
 	if w := &c.Witness; w.Class != nil {
 		w.Class, w.Means = pick(w.Class, kept), pick(w.Means, kept)
 	}
 	for _, x := range pick(s.items, kept) {
 		c.Items = append(c.Items, x.detached())
 	}
-	if s.form.Kind == Precomputed {
+	if s.given != nil {
 		for _, x := range s.items {
 			c.Columns = append(c.Columns, x.ID)
 		}
 	}
 	c.Form, c.Recipe, c.Head = s.form, s.kernel.recipe, h
 	c.Repair, c.Trained, c.Notes = s.opts.Repair, len(s.items), maps.Clone(s.opts.Notes)
-	return &Model{contents: c, kernel: s.kernel}
+	return &Model{contents: c, kernel: s.kernel}, nil
+}
+
+// modelBytes is the most that a model's own items take.
+func (s *Space) modelBytes() float64 {
+	share := 1.0
+	if s.opts.Landmarks > 0 {
+		share = min(1, float64(s.opts.Landmarks)/s.shape.Count)
+	}
+	return share * s.form.weight(s.shape, true)
 }

@@ -95,15 +95,7 @@ type tuner struct {
 // prepare builds every kernel before any matrix, so that a mistake in the last
 // does not cost the time of the first.
 func (t *tuner) prepare(ctx context.Context) (err error) {
-	if warn := t.opts.Warn; warn != nil {
-		said := map[string]bool{}
-		t.opts.Warn = func(message string) {
-			if !said[message] {
-				said[message] = true
-				warn(message)
-			}
-		}
-	}
+	t.opts.Runtime = t.opts.withoutRepeats()
 	expressions, err := t.expressions()
 	if err != nil {
 		return err
@@ -119,10 +111,8 @@ func (t *tuner) prepare(ctx context.Context) (err error) {
 	if t.problem, err = newProblem(first, t.data); err != nil {
 		return err
 	}
-	if t.grid.Combine {
-		if err := first.afford(int64(len(t.spaces)+1)*first.matrixBytes(), "combining kernels", "combine fewer"); err != nil {
-			return err
-		}
+	if err := t.share(); err != nil {
+		return err
 	}
 	if err := t.settleC(); err != nil {
 		return badOption(err)
@@ -131,10 +121,48 @@ func (t *tuner) prepare(ctx context.Context) (err error) {
 	return err
 }
 
+// share makes each space's plan allow for the other spaces, and if they are to be combined,
+// for their matrices.
+func (t *tuner) share() error {
+	first, others := t.spaces[0], float64(len(t.spaces)-1)
+	held := others * first.ledger.cost.Shared
+	if t.grid.Combine {
+		if t.opts.Repair != "" || t.opts.Landmarks > 0 || first.given != nil || slices.ContainsFunc(t.spaces, (*Space).IsDistance) {
+			return badOption(errors.New("only kernels can be combined: no repair, landmarks, precomputed matrix or bare distance"))
+		}
+		held += (others + 1) * first.matrixBytes()
+	}
+	for _, s := range t.spaces {
+		if s.ledger = s.ledger.holding(held); t.grid.Combine {
+			d := t.problem.demand(s, cmp.Or(t.grid.Folds.Count, 5))
+			s.opts.Solver, d.work, d.instead, d.learner = KernelSolver, "combining kernels", "combine fewer", false
+			if err := s.refuse(s.ledgerFor(d).with(s.kernel.needs.cost(s.shape, s.shape)), (1+d.copies)*s.matrixBytes(), d); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// makeRoom keeps the best space's matrix only if the next space's fits beside it.
+func (t *tuner) makeRoom(next *Space) {
+	if t.best == nil || t.grid.Combine {
+		return
+	}
+	d := t.problem.demand(next, len(t.validator.lessons))
+	l := next.ledgerFor(d).with(next.kernel.needs.cost(next.shape, next.shape))
+	if t.best.gram == nil || t.opts.Repair != "" || (2+d.copies)*next.matrixBytes() > l.room() {
+		t.best.forget()
+	}
+}
+
 func (t *tuner) expressions() ([]string, error) {
 	lists := t.grid.Kernels
 	if len(lists) == 0 && t.opts.Kernel != "" {
 		lists = []string{t.opts.Kernel}
+	}
+	if len(lists) == 0 && t.data.Gram != nil {
+		return []string{""}, nil
 	}
 	if len(lists) == 0 {
 		in, err := newIntake(t.data, t.opts)
@@ -172,6 +200,7 @@ func (t *tuner) settleC() error {
 
 func (t *tuner) try(ctx context.Context, s *Space) error {
 	clear(t.validator.lessons)
+	t.makeRoom(s)
 	for _, t.problem.C = range t.grid.C {
 		if err := t.validator.run(ctx, s, t.problem); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -22,6 +23,9 @@ type witness struct {
 	// its mean kernel value. Both are empty where prediction computes no row.
 	Class []int     `cbor:",omitempty"`
 	Means []float64 `cbor:",omitempty"`
+
+	// usualLength stands in for that of an item without one.
+	usualLength float64
 }
 
 // observe returns an item's case. Its clues are its length, the size of its best
@@ -31,7 +35,7 @@ func (w witness) observe(x *item, scores, row []float64) calibrate.Case {
 	if len(w.Sizes) == 0 {
 		return c
 	}
-	best, length := floats.MaxIdx(scores), float64(max(1, len(x.Letters)+x.Series.Len()))
+	best, length := floats.MaxIdx(scores), max(1, cmp.Or(float64(len(x.Letters)+x.Series.Len()), w.usualLength))
 	c.Clues[0], c.Clues[1] = math.Log(length), math.Log(max(1, w.Sizes[best]))
 	own, other := math.Inf(-1), math.Inf(-1)
 	for j, class := range w.Class {
@@ -72,7 +76,7 @@ func (p *problem) witness(l *lesson, included []int) (w witness) {
 // of rows, if predictions will have rows to compare with them.
 func (p *problem) measureMeans(ctx context.Context, s *Space, rows kernel.Rows) error {
 	const sampleSize = 512
-	if p.means = nil; len(p.classes) <= 2 || s.kernel.tabulable() || p.Repair == Clip {
+	if p.means = nil; len(p.classes) <= 2 || s.kernel.tabulable() || p.Repair == Clip || p.Landmarks > 0 {
 		return nil
 	}
 	sample := shuffled(s.items, 0)[:min(len(s.items), sampleSize)]

@@ -5,13 +5,18 @@ package ridge
 // left out is (Gy)[i] / G[i][i].
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/mercer/mercer/internal/explicit"
 	"github.com/mercer/mercer/internal/linalg"
+	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
 )
@@ -27,6 +32,9 @@ type decomposition struct {
 	// variance was added to the eigenvalue of the constant vector, to keep it
 	// apart from others near zero.
 	variance float64
+	// centered has the centred targets if the eigenvectors of the value 0 are left
+	// out, as they are when they far outnumber the features.
+	centered [][]float64
 	threads  int
 }
 
@@ -44,7 +52,7 @@ func fit(ctx context.Context, gram kernel.Rows, targets [][]float64, opts Option
 	penalties := opts.Penalties
 	if len(penalties) == 0 {
 		for power := -6.0; power <= 3; power += 0.5 {
-			penalties = append(penalties, d.variance*math.Pow(10, power)-2*min(0, slices.Min(d.values)))
+			penalties = append(penalties, d.variance*math.Pow(10, power)-2*slices.Min(append([]float64{0}, d.values...)))
 		}
 	}
 	best := Choice{LeaveOneOut: math.Inf(1)}
@@ -70,6 +78,14 @@ func fit(ctx context.Context, gram kernel.Rows, targets [][]float64, opts Option
 }
 
 func decompose(ctx context.Context, gram kernel.Rows, targets [][]float64, threads int) (*decomposition, error) {
+	centered := make([][]float64, len(targets))
+	for t, target := range targets {
+		centered[t] = slices.Clone(target)
+		linalg.Center(centered[t])
+	}
+	if dense, ok := gram.(*explicit.Dense); ok {
+		return decomposeFeatures(ctx, dense, centered, threads)
+	}
 	n := len(targets[0])
 	a, err := linalg.Copy(ctx, n, gram.Row, threads)
 	if err != nil {
@@ -90,33 +106,51 @@ func decompose(ctx context.Context, gram kernel.Rows, targets [][]float64, threa
 	if d.values, d.byItem, err = linalg.Eigen(ctx, a, true, threads); err != nil {
 		return nil, err
 	}
-	centered := make([][]float64, len(targets))
-	for t, target := range targets {
-		centered[t] = slices.Clone(target)
-		linalg.Center(centered[t])
-	}
 	d.targets, err = linalg.Mul(ctx, n, linalg.RowsOf(d.byItem), centered, threads)
 	linalg.Transpose(d.byItem)
 	return d, err
 }
 
+func decomposeFeatures(ctx context.Context, dense *explicit.Dense, centered [][]float64, threads int) (*decomposition, error) {
+	s, err := dense.Spectrum(ctx, math.MaxInt, threads)
+	if err != nil {
+		return nil, err
+	}
+	d := &decomposition{values: s.Values, byItem: s.ByItem, means: s.Means, centered: centered, threads: threads}
+	d.variance = cmp.Or(floats.Sum(s.Values)/float64(len(s.ByItem)), 1)
+	d.targets, err = parallel.Map(ctx, threads, centered, func(target []float64) []float64 {
+		inBasis := make([]float64, len(s.Values))
+		for i, y := range target {
+			simd.Axpy(inBasis, y, s.ByItem[i])
+		}
+		return inBasis
+	})
+	return d, err
+}
+
 // solve returns the coefficients of each target and their leave-one-out error.
 func (d *decomposition) solve(ctx context.Context, penalty float64) ([][]float64, float64, error) {
-	n := len(d.values)
-	inverse, scaled := make([]float64, n), linalg.NewRows(len(d.targets), n)
+	n := len(d.byItem)
+	// G is rest times the identity, plus the eigenvectors' part, plus constant everywhere.
+	rest, constant := 0.0, -1/(float64(n)*(d.variance+penalty))
+	coefs := linalg.NewRows(len(d.targets), n)
+	for t, target := range d.centered {
+		rest, constant = 1/penalty, -1/(float64(n)*penalty)
+		simd.Axpy(coefs[t], rest, target)
+	}
+	inverse, scaled := make([]float64, len(d.values)), linalg.NewRows(len(d.targets), len(d.values))
 	for e, value := range d.values {
-		inverse[e] = 1 / (value + penalty)
+		inverse[e] = 1/(value+penalty) - rest
 		for t, target := range d.targets {
 			scaled[t][e] = target[e] * inverse[e]
 		}
 	}
-	coefs, err := linalg.Mul(ctx, n, linalg.RowsOf(d.byItem), scaled, d.threads)
-	if err != nil {
+	if err := linalg.AddMul(ctx, coefs, n, linalg.RowsOf(d.byItem), scaled, d.threads); err != nil {
 		return nil, 0, err
 	}
 	var squares float64
 	for i, row := range d.byItem {
-		self := -1 / (float64(n) * (d.variance + penalty))
+		self := rest + constant
 		for e, v := range row {
 			self += v * v * inverse[e]
 		}

@@ -4,7 +4,8 @@
 // the function, with a bias that is not penalised; so the kernel may be
 // conditionally positive definite. One eigendecomposition, cubic in the number
 // of items, gives the exact leave-one-out error of every penalty and class, and
-// by default the penalty is chosen by it.
+// by default the penalty is chosen by it. On the features of [kernel.Nystrom] the
+// time is linear in the items.
 package ridge
 
 import (

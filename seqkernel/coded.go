@@ -20,7 +20,7 @@ const MaxAlignedLength = 100_000
 // method computes a kernel on coded sequences.
 type method interface {
 	// prepare does the work that depends only on the columns.
-	prepare(ctx context.Context, columns [][]byte, threads int) (filler, error)
+	prepare(ctx context.Context, columns [][]byte, opts kernel.Options) (filler, error)
 }
 
 // filler sets dst[i][j] to the value of rows[i] against column first+j.
@@ -57,7 +57,7 @@ func (c coded) Prepare(ctx context.Context, columns []seq.Sequence, opts kernel.
 	if err != nil {
 		return nil, err
 	}
-	fill, err := c.method.prepare(ctx, codes, opts.Threads)
+	fill, err := c.method.prepare(ctx, codes, opts)
 	if err != nil {
 		return nil, err
 	}

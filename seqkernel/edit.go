@@ -42,7 +42,7 @@ func Edit(a alphabet.Alphabet) (kernel.Kernel[seq.Sequence], error) {
 
 type edit struct{}
 
-func (edit) prepare(_ context.Context, columns [][]byte, _ int) (filler, error) {
+func (edit) prepare(_ context.Context, columns [][]byte, _ kernel.Options) (filler, error) {
 	return func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 		for i, x := range rows {
 			p := newPattern(x)

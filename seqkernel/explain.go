@@ -101,7 +101,7 @@ func (h *hamming) weigh(ctx context.Context, windows, others [][]byte, weights [
 	if len(others) == 0 {
 		return make([]float64, len(windows)), nil
 	}
-	fill, err := h.prepare(ctx, others, 1)
+	fill, err := h.prepare(ctx, others, kernel.Options{Threads: 1})
 	if err != nil {
 		return nil, err
 	}

@@ -67,8 +67,8 @@ func (g gappyPair) vocabularies() []vocabulary {
 	return all
 }
 
-func (g gappyPair) prepare(ctx context.Context, columns [][]byte, threads int) (filler, error) {
-	index, err := newIndex(ctx, g.vocabularies(), columns, threads)
+func (g gappyPair) prepare(ctx context.Context, columns [][]byte, opts kernel.Options) (filler, error) {
+	index, err := newIndex(ctx, g.vocabularies(), columns, opts.Threads)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/simd"
+	"github.com/mercer/mercer/kernel"
 )
 
 const (
@@ -105,35 +107,32 @@ func (h *hamming) masks(width int) []mask {
 	return masks
 }
 
-// choose returns the route that costs least for each letter of a row.
-func (h *hamming) choose(columns [][]byte) route {
-	var letters float64
-	for _, z := range columns {
-		letters += float64(len(z))
-	}
-	costs := map[route]float64{byPairs: letters * cyclesPerScalarWindow}
+// choose returns the route that costs least for each letter of a row. If spare is
+// set, an index of more bytes is taken only where sliding would be far slower.
+func (h *hamming) choose(columns footprint.Shape, spare int64) route {
+	const farSlower = 40
+	sliding := columns.Total * cyclesPerScalarWindow
+	costs := map[route]float64{byPairs: sliding}
 	if simd.Lanes && len(h.weights) <= 16 {
-		costs[byLanes] = max(longest(columns), letters/simd.HammingLanes) * cyclesPerVectorWindow * float64(len(h.planes()))
+		costs[byLanes] = max(columns.Longest, columns.Total/simd.HammingLanes) * cyclesPerVectorWindow * float64(len(h.planes()))
+		sliding = min(sliding, costs[byLanes])
 	}
-	if h.words != nil && len(columns) > 0 {
-		var cycles, bytes float64
+	if h.words != nil && columns.Count > 0 {
+		var cycles float64
 		for _, m := range h.words.masks {
-			// Real sequences are skewed, as if they had fewer letters.
-			words := math.Pow(0.85*float64(min(h.size, 20)), float64(m.letters))
-			// present counts the columns that hold a word, and repeated those that hold it twice.
-			n := float64(len(columns))
-			present := n * -math.Expm1(-letters/words/n)
-			if h.words.layout(m, letters, len(columns)) == dense {
-				repeated := present - letters/words*math.Exp(-letters/words/n)
-				cycles += cyclesPerLookUp/2 + n/simd.BitColumns*cyclesPerBitRow + cyclesPerPosting*repeated
-				bytes += h.words.possible(m)*(n+simd.BitColumns)/8 + bytesPerPosting*repeated*words
-			} else {
+			present, repeated := h.words.holders(m, columns)
+			switch h.words.layout(m, columns.Total, int(columns.Count)) {
+			case dense:
+				cycles += cyclesPerLookUp/2 + columns.Count/simd.BitColumns*cyclesPerBitRow + cyclesPerPosting*repeated
+			case listed:
+				cycles += cyclesPerLookUp/2 + cyclesPerPosting*present
+			case hashed:
 				cycles += cyclesPerLookUp + cyclesPerPosting*present
-				bytes += bytesPerPosting * present * words
 			}
 		}
 		// A few masks take memory in proportion to the input itself.
-		if bytes <= max(maxIndexBytes, 256*letters) {
+		bytes := indexCost([]vocabulary{*h.words}, footprint.Shape{}, columns).Shared
+		if bytes <= max(maxIndexBytes, 256*columns.Total) && (spare == 0 || bytes <= float64(spare) || sliding > farSlower*cycles) {
 			costs[byIndex] = cycles
 		}
 	}
@@ -149,8 +148,8 @@ func (h *hamming) choose(columns [][]byte) route {
 	return best
 }
 
-func (h *hamming) prepare(ctx context.Context, columns [][]byte, threads int) (filler, error) {
-	chosen := h.choose(columns)
+func (h *hamming) prepare(ctx context.Context, columns [][]byte, opts kernel.Options) (filler, error) {
+	chosen := h.choose(footprint.Of(columns), opts.Memory)
 	fill := func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 		if chosen == byLanes {
 			return h.fillLanes(ctx, dst, rows, tileOf(columns, dst, first))
@@ -158,7 +157,7 @@ func (h *hamming) prepare(ctx context.Context, columns [][]byte, threads int) (f
 		return h.fillPairs(ctx, dst, rows, tileOf(columns, dst, first))
 	}
 	if chosen == byIndex {
-		index, err := newIndex(ctx, []vocabulary{*h.words}, columns, threads)
+		index, err := newIndex(ctx, []vocabulary{*h.words}, columns, opts.Threads)
 		if err != nil {
 			return nil, err
 		}

@@ -8,20 +8,29 @@ import (
 // self is the value of a sequence against itself, which normalisation asks of
 // every item, if there is a quicker way to it than the routes for a matrix.
 func (h *hamming) self(x []byte) (value float64, ok bool) {
-	// A pair of packed windows, like a step of a transform, takes about a cycle.
-	const maxWeight, maxLength = 1 << 24, 1 << 19
-	if h.words == nil || h.weights[0] > maxWeight {
-		return 0, false
-	}
-	n, bits := float64(len(x)), h.k*h.width
-	byIndex := n * cyclesPerLookUp * float64(len(h.words.masks))
-	if bits <= maxFullBits && 200*float64(int(1)<<bits) < min(n*n, byIndex) {
+	const maxLength = 1 << 19
+	n := float64(len(x))
+	if h.selfTransforms(n) {
 		return h.selfByTransform(x), true
 	}
-	if n*n > byIndex || n > maxLength {
+	if !h.hasOwnSelf() || n*n > h.selfIndexCycles(n) || n > maxLength {
 		return 0, false
 	}
 	return h.selfByPairs(x), true
+}
+
+// hasOwnSelf reports whether windows are packed, and their sums small enough to be exact.
+func (h *hamming) hasOwnSelf() bool { return h.words != nil && h.weights[0] <= 1<<24 }
+
+func (h *hamming) selfIndexCycles(length float64) float64 {
+	return length * cyclesPerLookUp * float64(len(h.words.masks))
+}
+
+// selfTransforms reports whether a transform is the quickest way. A pair of packed
+// windows, like a step of a transform, takes about a cycle.
+func (h *hamming) selfTransforms(length float64) bool {
+	bits := h.k * h.width
+	return h.hasOwnSelf() && bits <= maxFullBits && 200*float64(int(1)<<bits) < min(length*length, h.selfIndexCycles(length))
 }
 
 // selfByPairs compares packed windows, and each pair only once.
@@ -43,8 +52,8 @@ func (h *hamming) selfByPairs(x []byte) float64 {
 }
 
 // selfByTransform is for a sequence long enough to hold most words. By Parseval's
-// identity the value is a sum over the transforms of the counts and of the weights
-// (see fullTable), all of which are integers that a float holds exactly.
+// identity the value is a sum over the transforms of the counts and of the weights,
+// all of which are integers that a float holds exactly.
 func (h *hamming) selfByTransform(x []byte) float64 {
 	bits := h.k * h.width
 	transform := func(codes []byte) []float64 {

@@ -140,6 +140,8 @@ type workspace struct {
 	simd.ListSums
 }
 
+const workspaceBytes = float64(unsafe.Sizeof(workspace{}))
+
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // fill keeps integer sums in dst's own memory until they are complete.

@@ -102,7 +102,7 @@ type local struct {
 
 func (m *local) row(letter byte) []float64 { return m.weights[int(letter)*m.size:][:m.size] }
 
-func (m *local) prepare(_ context.Context, columns [][]byte, _ int) (filler, error) {
+func (m *local) prepare(_ context.Context, columns [][]byte, _ kernel.Options) (filler, error) {
 	return func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 		return m.fill(ctx, dst, rows, tileOf(columns, dst, first))
 	}, nil

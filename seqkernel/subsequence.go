@@ -51,7 +51,7 @@ type subsequence struct {
 	vector        bool
 }
 
-func (m *subsequence) prepare(_ context.Context, columns [][]byte, _ int) (filler, error) {
+func (m *subsequence) prepare(_ context.Context, columns [][]byte, _ kernel.Options) (filler, error) {
 	return func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 		tile := tileOf(columns, dst, first)
 		dst.Zero()

@@ -13,12 +13,8 @@ import (
 	"github.com/mercer/mercer/kernel"
 )
 
-const (
-	// maxTableValues bounds a table at 256 MiB.
-	maxTableValues = 1 << 25
-	// maxFullBits is the widest packed word for which every value is given a place.
-	maxFullBits = 22
-)
+// maxTableBytes bounds a table.
+const maxTableBytes = 256 << 20
 
 // Table holds weighted sums of a k-mer kernel's values as a weight for each
 // word, so that their cost does not depend on the number of sequences summed.
@@ -29,7 +25,7 @@ type Table struct {
 
 // NewTable tabulates, for each f, the sum of weights[f][s] k(x, others[s]). k is
 // a [Spectrum], [Mismatch], [Gapped] or [GappyPair] kernel. For any other, and if
-// the table might pass 256 MiB, the error is [errors.ErrUnsupported].
+// the table might pass 256 MiB or opts.Memory, the error is [errors.ErrUnsupported].
 func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.Sequence, weights [][]float64, opts kernel.Options) (*Table, error) {
 	for _, w := range weights {
 		if err := checkWeighted(true, others, w); err != nil {
@@ -40,16 +36,16 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 	t, err := &Table{letters: c.coder}, errors.ErrUnsupported
 	switch m := c.method.(type) {
 	case gappyPair:
-		t.add, err = maskedTable(ctx, m.vocabularies(), c.encodeAll(others), weights, opts.Threads)
+		t.add, err = maskedTable(ctx, m.vocabularies(), c.encodeAll(others), weights, opts)
 	case *hamming:
 		if m.words == nil {
 			break
 		}
 		columns := m.strands(c.encodeAll(others))
-		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= maxFullBits && len(weights)<<bits <= maxTableValues {
-			t.add, err = m.fullTable(ctx, columns, weights, opts.Threads)
+		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= maxFullBits && tableFits(float64(len(weights)<<bits), float64(int(1)<<bits), opts) {
+			t.add, err = m.fullTable(ctx, columns, weights, opts)
 		} else {
-			t.add, err = maskedTable(ctx, []vocabulary{*m.words}, columns, weights, opts.Threads)
+			t.add, err = maskedTable(ctx, []vocabulary{*m.words}, columns, weights, opts)
 		}
 	}
 	if err != nil {
@@ -58,11 +54,16 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 	return t, nil
 }
 
+// tableFits reports whether a table of so many values can be built with so many more.
+func tableFits(values, more float64, opts kernel.Options) bool {
+	return 8*values <= maxTableBytes && (opts.Memory == 0 || 8*(values+more) <= float64(opts.Memory))
+}
+
 // Add adds each sum for x to its place in sums. It is safe for concurrent use.
 func (t *Table) Add(sums []float64, x seq.Sequence) { t.add(sums, t.letters.encode(x)) }
 
 // maskedTable keeps the weights of the words that occur, under each mask.
-func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte, weights [][]float64, threads int) (func([]float64, []byte), error) {
+func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte, weights [][]float64, opts kernel.Options) (func([]float64, []byte), error) {
 	type part struct {
 		words  wordTable
 		values []float64 // for each word, one for each sum
@@ -77,14 +78,14 @@ func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte
 			values += min(letters, v.possible(m)) * float64(outputs+bytesPerWord/8)
 		}
 	}
-	if values > maxTableValues {
+	if !tableFits(values, letters, opts) {
 		return nil, errors.ErrUnsupported
 	}
 	parts := make([][]part, len(vocabularies))
 	for v, vocabulary := range vocabularies {
 		words := vocabulary.spellAll(others)
 		parts[v] = make([]part, len(vocabulary.masks))
-		err := parallel.For(ctx, threads, len(vocabulary.masks), func(i int) error {
+		err := parallel.For(ctx, opts.Threads, len(vocabulary.masks), func(i int) error {
 			m, p, each := vocabulary.masks[i], &parts[v][i], make([]float64, outputs)
 			for s := range others {
 				for f := range each {
@@ -118,20 +119,22 @@ func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte
 	}, nil
 }
 
-// fullTable keeps a weight for every possible word. The distance of two words
-// depends only on their XOR, so the table is a convolution of the weighted counts
-// with the weights by distance, which the Walsh-Hadamard transform makes a product.
-func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]float64, threads int) (func([]float64, []byte), error) {
-	size, words := 1<<(h.k*h.width), h.words.spellAll(others)
+// fullTable keeps a weight for every possible word: the convolution of the weighted
+// counts with the weights by distance.
+func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]float64, opts kernel.Options) (func([]float64, []byte), error) {
+	size := 1 << (h.k * h.width)
 	tables := make([][]float64, len(weights)+1)
-	err := parallel.For(ctx, threads, len(tables), func(f int) error {
+	err := parallel.For(ctx, opts.Threads, len(tables), func(f int) error {
 		if f == len(weights) {
 			tables[f] = h.filter()
 			return nil
 		}
 		tables[f] = bigmem.Make[float64](size)
 		for s, weight := range weights[f] {
-			for _, word := range words[s] {
+			if weight == 0 {
+				continue
+			}
+			for _, word := range h.words.spell(others[s]) {
 				tables[f][word] += weight / float64(size)
 			}
 		}
@@ -142,7 +145,7 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 		return nil, err
 	}
 	filter, tables := tables[len(weights)], slices.Clone(tables[:len(weights)])
-	err = parallel.For(ctx, threads, len(tables), func(f int) error {
+	err = parallel.For(ctx, opts.Threads, len(tables), func(f int) error {
 		for i, v := range filter {
 			tables[f][i] *= v
 		}
@@ -159,32 +162,4 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 			sums[f] += sum
 		}
 	}, err
-}
-
-// filter returns the transform of the weights of two windows by their XOR.
-func (h *hamming) filter() []float64 {
-	weights := bigmem.Make[float64](1 << (h.k * h.width))
-	for xor := range weights {
-		weights[xor] = float64(h.packed.Weight(uint64(xor)))
-	}
-	hadamard(weights)
-	return weights
-}
-
-// hadamard transforms values in place, depth first so that small blocks stay in cache.
-func hadamard(values []float64) {
-	if len(values) == 4 {
-		a, b, c, d := values[0]+values[1], values[0]-values[1], values[2]+values[3], values[2]-values[3]
-		values[0], values[1], values[2], values[3] = a+c, b+d, a-c, b-d
-		return
-	}
-	if len(values) == 1 {
-		return
-	}
-	front, back := values[:len(values)/2], values[len(values)/2:]
-	hadamard(front)
-	hadamard(back)
-	for i, a := range front {
-		front[i], back[i] = a+back[i], a-back[i]
-	}
 }

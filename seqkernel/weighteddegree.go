@@ -59,7 +59,7 @@ func (w *weightedDegree) extend(run int, a, b byte) int {
 	return min(run+1, w.degree) & -(differ(a, outside) &^ differ(a, b))
 }
 
-func (w *weightedDegree) prepare(_ context.Context, columns [][]byte, _ int) (filler, error) {
+func (w *weightedDegree) prepare(_ context.Context, columns [][]byte, _ kernel.Options) (filler, error) {
 	return func(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
 		for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
 			for j, z := range tileOf(columns, dst, first) {

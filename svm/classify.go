@@ -47,7 +47,7 @@ func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, 
 	}
 	c := &Classifier[L]{Classes: classes, Machines: make([]Machine, len(scored))}
 	meter := parallel.NewMeter(int64(len(scored)), opts.Progress)
-	err = parallel.For(ctx, opts.Threads, len(scored), func(m int) (err error) {
+	err = parallel.For(ctx, sideBySide(gram, opts.Threads), len(scored), func(m int) (err error) {
 		variables := make([]variable, n)
 		for i, sign := range onevsrest.Signs(labels, scored[m]) {
 			variables[i] = variable{item: i, target: sign, low: min(0, sign*costs[i]), high: max(0, sign*costs[i])}
@@ -55,7 +55,7 @@ func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, 
 		if opts.Start != nil && !resume(variables, opts.Start[m]) {
 			return errBadStart
 		}
-		c.Machines[m], err = solve(ctx, gram, variables, opts)
+		c.Machines[m], err = problem{variables, 0}.solve(ctx, gram, opts)
 		meter.Add(1)
 		return err
 	})

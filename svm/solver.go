@@ -1,19 +1,13 @@
 package svm
 
 // Sequential minimal optimisation with the second-order choice of pairs of Fan,
-// Chen and Lin (2005), and shrinking. It departs from the paper in folding each
-// label's sign into its coefficient, so every formulation is the one problem
-//
-//	maximise  target . v - v' K v / 2   with low <= v <= high and sum(v) fixed.
-//
-// An iteration reads two rows and makes two passes over the active variables.
+// Chen and Lin (2005), and shrinking. An iteration reads two rows and makes two
+// passes over the active variables.
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
@@ -27,35 +21,30 @@ const (
 	shrinkInterval = 50
 )
 
-type variable struct {
-	item              int
-	target, low, high float64
-	value             float64
-}
-
 type solver struct {
-	gram      kernel.Rows
-	variables []variable
+	problem
+	gram kernel.Rows
 	// ids names the variables that are still being optimised; pool has the
 	// figures of each.
 	ids  []int
 	pool simd.Pool
 }
 
-func solve(ctx context.Context, gram kernel.Rows, variables []variable, opts Options) (Machine, error) {
-	s := solver{gram: gram, variables: slices.DeleteFunc(variables, func(v variable) bool { return v.low == v.high })}
-	tolerance := cmp.Or(opts.Tolerance, 1e-3)
-	limit := cmp.Or(opts.MaxIterations, max(10_000_000, 100*len(variables)))
+func (s *solver) solveWhole(ctx context.Context, stop stopping) (Machine, error) {
 	// A round ends when the active variables are optimal; then all are checked.
 	for iterations := 0; ; {
-		if err := s.activateAll(ctx); err != nil {
+		fitted, err := s.fit(ctx)
+		if err == nil {
+			err = s.activateAll(fitted)
+		}
+		if err != nil {
 			return Machine{}, err
 		}
 		extremes := s.pool.Extremes()
-		if converged := extremes.Gap() < tolerance; converged || iterations >= limit {
+		if converged := extremes.Gap() < stop.tolerance; converged || iterations >= stop.limit {
 			return s.machine(extremes, iterations, converged)
 		}
-		done, err := s.optimise(ctx, tolerance, limit-iterations)
+		done, err := s.optimise(ctx, stop.tolerance, stop.limit-iterations)
 		if err != nil {
 			return Machine{}, err
 		}
@@ -128,8 +117,6 @@ func (s *solver) row(ctx context.Context, item int) ([]float64, error) {
 	return row, err
 }
 
-var errOverflow = errors.New("svm: the kernel values times C overflow; normalise the kernel or lower C")
-
 // shrink sets aside the variables at a bound that no pair would now move.
 func (s *solver) shrink(e simd.Extremes) {
 	kept := 0
@@ -146,24 +133,37 @@ func (s *solver) shrink(e simd.Extremes) {
 	s.pool.Resize(kept)
 }
 
-// activateAll brings every variable back, with a gradient computed afresh.
-func (s *solver) activateAll(ctx context.Context) error {
-	diagonal := s.gram.Diagonal()
-	fitted := make([]float64, len(diagonal))
+// fit returns the matrix times the variables, computed afresh.
+func (s *solver) fit(ctx context.Context) ([]float64, error) {
+	fitted := make([]float64, len(s.gram.Diagonal()))
 	for _, v := range s.variables {
 		if v.value == 0 {
 			continue
 		}
 		row, err := s.row(ctx, v.item)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		simd.Axpy(fitted, v.value, row)
 	}
+	return fitted, nil
+}
+
+func (s *solver) activateAll(fitted []float64) error {
 	s.ids = s.ids[:0]
-	s.pool.Resize(len(s.variables))
-	for t, v := range s.variables {
-		s.ids = append(s.ids, t)
+	for id := range s.variables {
+		s.ids = append(s.ids, id)
+	}
+	return s.activate(s.ids, fitted)
+}
+
+// activate makes some variables the active ones.
+func (s *solver) activate(ids []int, fitted []float64) error {
+	diagonal := s.gram.Diagonal()
+	s.ids = append(s.ids[:0], ids...)
+	s.pool.Resize(len(ids))
+	for t, id := range ids {
+		v := &s.variables[id]
 		s.pool.Item[t], s.pool.Diagonal[t], s.pool.Gradient[t] = v.item, diagonal[v.item], v.target-fitted[v.item]
 		s.pool.Allow(t, v.value < v.high, v.value > v.low)
 		if !(math.Abs(s.pool.Gradient[t]) < 1e150) {
@@ -175,33 +175,5 @@ func (s *solver) activateAll(ctx context.Context) error {
 
 // machine reads off the solution while all variables are active.
 func (s *solver) machine(e simd.Extremes, iterations int, converged bool) (Machine, error) {
-	m := Machine{Iterations: iterations, Converged: converged}
-	free := 0
-	for t, v := range s.variables {
-		g := s.pool.Gradient[t]
-		m.Objective -= v.value * (v.target + g) / 2
-		if v.low < v.value && v.value < v.high {
-			m.Bias += g
-			free++
-		}
-		switch last := len(m.Index) - 1; {
-		case v.value == 0:
-		case last >= 0 && m.Index[last] == v.item:
-			m.Coef[last] += v.value
-		default:
-			m.Index, m.Coef = append(m.Index, v.item), append(m.Coef, v.value)
-		}
-	}
-	switch {
-	case free > 0:
-		m.Bias /= float64(free)
-	case math.IsInf(e.High, 0):
-		m.Bias = e.Low
-	default:
-		m.Bias = (e.High + e.Low) / 2
-	}
-	if math.IsNaN(m.Objective+m.Bias) || math.IsInf(m.Objective+m.Bias, 0) {
-		return Machine{}, errOverflow
-	}
-	return m, nil
+	return s.problem.machine(s.pool.Gradient, s.bias(s.pool.Gradient, e), iterations, converged)
 }

@@ -35,7 +35,7 @@ type Machine struct {
 	kernel.Expansion
 	// Objective is the value of the dual problem, written as a minimum.
 	Objective float64
-	// Iterations counts the pairs of coefficients updated.
+	// Iterations counts the updates of coefficients, which the kernel solver makes in pairs.
 	Iterations int
 	// Converged is false if training ended at MaxIterations.
 	Converged bool

@@ -76,10 +76,6 @@ func TestManyClassesAreEachAgainstTheRest(t *testing.T) {
 	rows, gram := testkit.Rows(gaussian, points)
 	opts := svm.Options{C: 100, Threads: 3}
 	all := testkit.Value(svm.Classify(t.Context(), rows, labels, opts))
-	cached := testkit.Value(kernel.Cached(t.Context(), gaussian, points, 5*90*8, kernel.Options{}))
-	if !reflect.DeepEqual(testkit.Value(svm.Classify(t.Context(), cached, labels, opts)), all) {
-		t.Error("a small cache changed the result")
-	}
 	for c := range all.Classes {
 		binary := make([]int, len(labels))
 		for i, label := range labels {

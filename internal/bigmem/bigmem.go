@@ -3,6 +3,8 @@ package bigmem
 
 import (
 	"context"
+	"runtime/debug"
+	"runtime/metrics"
 	"unsafe"
 
 	"gonum.org/v1/gonum/mat"
@@ -14,11 +16,25 @@ import (
 // times quicker to touch first and to read at random.
 func Make[T any](n int) []T {
 	const worthwhile = 4 << 20
-	values := make([]T, n)
-	if n > 0 && uintptr(n)*unsafe.Sizeof(values[0]) >= worthwhile {
-		adviseHugePages(values)
+	var element T
+	bytes := uint64(n) * uint64(unsafe.Sizeof(element))
+	if bytes < worthwhile {
+		return make([]T, n)
 	}
+	makeRoom(bytes)
+	values := make([]T, n)
+	adviseHugePages(values)
 	return values
+}
+
+// makeRoom returns garbage to the system if so many more bytes would pass the program's
+// memory limit. The runtime would do so only after it had been passed.
+func makeRoom(bytes uint64) {
+	samples := []metrics.Sample{{Name: "/gc/gomemlimit:bytes"}, {Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	if samples[1].Value.Uint64()-samples[2].Value.Uint64()+bytes > samples[0].Value.Uint64() {
+		debug.FreeOSMemory()
+	}
 }
 
 // Touch makes the system provide the pages of fresh zeros, on several threads.

@@ -136,3 +136,6 @@ func (s Scatter) groups() []group {
 	}
 	return groups
 }
+
+// Footprint returns the most bytes that drawing so many points takes.
+func Footprint(points int) float64 { return 12<<20 + 1000*float64(points) }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -11,7 +12,6 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"github.com/mercer/mercer/internal/atomicfile"
 	"github.com/mercer/mercer/model"
 )
 
@@ -21,9 +21,10 @@ type app struct {
 
 	output          string
 	threads         int
-	memory          int64
 	seed            uint64
 	quiet, wantHelp bool
+
+	budget budget
 
 	usedStdin bool
 	// origins says where each item of the data in hand came from, after skipped
@@ -32,8 +33,9 @@ type app struct {
 	skipped int
 
 	// mu guards what an interrupt must tidy.
-	mu       sync.Mutex
-	pending  []*atomicfile.File
+	mu sync.Mutex
+	// cleanups remove unfinished and temporary files.
+	cleanups []func()
 	finished bool
 	bar      *progressbar.ProgressBar
 	stage    string
@@ -47,8 +49,8 @@ func (a *app) declareShared(flags *pflag.FlagSet) {
 		flags.StringVarP(&a.output, "output", "o", "", "write to `FILE` in place of standard output")
 	}
 	flags.VarP(wholeNumber(&a.threads, 0, maxThreads), "threads", "j", "compute on `N` threads (default all cores)")
-	flags.Var(byteSize(&a.memory), "memory", "keep kernel matrices within `SIZE` (default 4GiB)")
-	flags.Uint64Var(&a.seed, "seed", 0, "seed `N` for folds and clustering")
+	flags.Var(byteSize(&a.budget.asked), "memory", "keep the process within `SIZE` (default half of the machine's, or 3/4 of its cgroup's if less)")
+	flags.Uint64Var(&a.seed, "seed", 0, "seed `N` for folds, landmarks and clustering")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print no progress, notes or warnings")
 	flags.BoolVarP(&a.wantHelp, "help", "h", false, "print this help")
 }
@@ -57,8 +59,8 @@ func (a *app) start() {
 	if a.threads > 0 {
 		runtime.GOMAXPROCS(min(a.threads, runtime.GOMAXPROCS(0)))
 	}
-	if a.memory == 0 {
-		a.memory = 4 << 30
+	if a.budget.start(); a.budget.total() < leastBudget {
+		a.note("warning: the program itself takes up to " + size(leastBudget) + ", so a smaller --memory bounds only matrices")
 	}
 }
 
@@ -68,13 +70,28 @@ func (a *app) finish() {
 	defer a.mu.Unlock()
 	a.finished = true
 	a.clearBar()
-	for _, f := range a.pending {
-		f.Discard()
+	for _, cleanup := range a.cleanups {
+		cleanup()
 	}
 }
 
+// atExit has finish run a cleanup. It fails if that is too late.
+func (a *app) atExit(cleanup func()) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.cleanups = append(a.cleanups, cleanup); a.finished {
+		cleanup()
+		return errors.New("interrupted")
+	}
+	return nil
+}
+
+func (a *app) plan(message string) {
+	a.note("plan: " + message + "; --memory is " + size(a.budget.total()))
+}
+
 func (a *app) runtime() model.Runtime {
-	r := model.Runtime{Threads: a.threads, Memory: a.memory, Warn: func(message string) { a.note("warning: " + message) }}
+	r := model.Runtime{Threads: a.threads, Memory: a.budget.left(), Plan: a.plan, Warn: func(message string) { a.note("warning: " + message) }}
 	if !a.quiet && isTerminal(a.stderr) {
 		r.Progress = a.progress
 	}

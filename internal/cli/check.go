@@ -31,7 +31,7 @@ func (j *job) check(ctx context.Context, args []string) error {
 	if err := j.checkOutputs(j.inputs(args)); err != nil {
 		return err
 	}
-	_, space, err := j.space(ctx, args)
+	_, space, err := j.space(ctx, args, func(dataset) float64 { return 0 })
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ type command struct {
 func commands() []command {
 	return []command{
 		trainCommand(), predictCommand(), evalCommand(), cvCommand(), tuneCommand(), explainCommand(),
-		gramCommand(), checkCommand(), pcaCommand(), clusterCommand(),
+		gramCommand(), mergeCommand(), checkCommand(), pcaCommand(), clusterCommand(),
 		infoCommand(), kernelsCommand(), completionCommand(),
 	}
 }

@@ -33,7 +33,8 @@ func (j *job) cluster(ctx context.Context, args []string, clusters int) error {
 	if err := j.checkOutputs(j.inputs(args)); err != nil {
 		return err
 	}
-	d, space, err := j.space(ctx, args)
+	// Each of ten starts has an item's sum against every cluster, and a few figures more.
+	d, space, err := j.space(ctx, args, func(d dataset) float64 { return 10 * 8 * float64(len(d.IDs)) * float64(min(clusters, len(d.IDs))+5) })
 	if err != nil {
 		return err
 	}

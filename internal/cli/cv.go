@@ -47,6 +47,7 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	v.budget.spend(v.reporting.footprint(len(d.IDs), len(slices.Compact(slices.Sorted(slices.Values(d.Labels))))))
 	result, err := model.CrossValidate(ctx, d.Data, v.folds, v.options())
 	if err != nil {
 		return v.blame(err)

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 
@@ -23,6 +22,8 @@ import (
 type dataset struct {
 	model.Data
 	records []record
+	// matrix has the items' rows against a model's training items, if they were given.
+	matrix *matrixfile.Matrix
 }
 
 // newDataset makes the records the data in hand. skipped items came before them.
@@ -57,38 +58,21 @@ func (j *job) load(args, columns []string) (d dataset, err error) {
 	if err != nil {
 		return d, err
 	}
-	if d = j.newDataset(all, 0); j.precomputed != "" {
+	if d = j.newDataset(all, 0); all[0].format == records.Table {
+		for _, r := range all {
+			j.budget.spend(8 * float64(len(r.Channels[0])))
+		}
+		if err := j.budget.check("just holding the table"); err != nil {
+			return d, err
+		}
+		if vectors := d.asVectors(); vectors != nil {
+			d.Series, d.Vectors = nil, vectors
+		}
+	}
+	if j.precomputed != "" {
 		return j.withMatrix(d, columns)
 	}
-	if vectors := d.asVectors(); vectors != nil {
-		d.Series, d.Vectors = nil, vectors
-	}
 	return d, nil
-}
-
-// withMatrix replaces the items by the rows of the precomputed matrix.
-func (j *job) withMatrix(d dataset, columns []string) (dataset, error) {
-	err := j.read(j.precomputed, func(f *os.File) error {
-		m, err := matrixfile.Read(f, j.memory)
-		if err != nil {
-			return err
-		}
-		if d.records == nil {
-			rows, _ := m.Values.Dims()
-			all := slices.Repeat([]record{{path: j.precomputed}}, rows)
-			for i, id := range m.Rows {
-				all[i].ID = id
-			}
-			d = j.newDataset(all, 0)
-		}
-		if columns == nil {
-			columns = d.IDs
-		}
-		d.Sequences, d.Series = nil, nil
-		d.Precomputed, err = m.Arrange(d.IDs, columns)
-		return err
-	})
-	return d, err
 }
 
 // asVectors returns the rows of a table as plain vectors, unless they look like

@@ -3,14 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/mercer/mercer/internal/report"
-	"github.com/mercer/mercer/internal/tsv"
 	"github.com/mercer/mercer/model"
 )
 
@@ -54,8 +51,17 @@ func (q *query) eval(ctx context.Context, args []string, r *reporting) error {
 		return err
 	}
 	e := report.Evaluation{Classes: q.info.Classes, Labels: d.Labels, Values: d.Values}
-	if e.Predictions, err = q.model.Predict(ctx, d.Data, q.predict); err != nil {
-		return q.blame(err)
+	q.budget.spend(r.footprint(len(d.IDs), len(e.Classes)))
+	batches := func(yield func(model.Data, error) bool) { yield(d.Data, nil) }
+	if d.matrix != nil {
+		batches = d.rows(ctx, 0, len(d.IDs))
+	}
+	q.predict.Runtime = q.runtime()
+	for predictions, err := range q.model.Stream(ctx, batches, q.predict) {
+		if err != nil {
+			return q.blame(err)
+		}
+		e.Predictions = append(e.Predictions, predictions...)
 	}
 	if err := q.applyPositive(&e); err != nil {
 		return err
@@ -87,36 +93,4 @@ func (q *query) applyPositive(e *report.Evaluation) error {
 		}
 	}
 	return nil
-}
-
-// reporting holds the flags that say how an evaluation is written.
-type reporting struct {
-	json bool
-	page string
-}
-
-func (r *reporting) declare(flags *pflag.FlagSet) {
-	flags.BoolVar(&r.json, "json", false, "write the metrics as one JSON object")
-	flags.StringVar(&r.page, "report", "", "also write a self-contained page to `FILE.html`")
-}
-
-func (r *reporting) write(a *app, e report.Evaluation, title, kernel string) error {
-	if r.page != "" {
-		if err := a.write(r.page, func(w io.Writer) error { return e.WriteHTML(w, title, kernel) }); err != nil {
-			return err
-		}
-	}
-	if r.json {
-		var members []string
-		for _, m := range e.Metrics() {
-			members = append(members, `"`+m.Name+`": `+tsv.Number(m.Value))
-		}
-		return a.print("{" + strings.Join(members, ", ") + "}\n")
-	}
-	return a.table(a.output, []string{"metric", "value"}, func(t tsv.Writer) error {
-		for _, m := range e.Metrics() {
-			t.Row(m.Name, tsv.Number(m.Value))
-		}
-		return nil
-	})
 }

@@ -53,7 +53,7 @@ func (q *query) explain(ctx context.Context, args []string, opts model.ExplainOp
 	opts.Runtime = q.runtime()
 	explanations, err := q.model.Explain(ctx, d.Data, opts)
 	if err != nil {
-		return err
+		return q.budget.restate(err)
 	}
 	return q.table(q.output, []string{"id", "class", "position", "residue", "contribution", "score", "bias"}, func(t tsv.Writer) error {
 		for _, e := range explanations {
@@ -68,7 +68,7 @@ func (q *query) explain(ctx context.Context, args []string, opts model.ExplainOp
 func (q *query) words(ctx context.Context, count int) error {
 	all, err := q.model.Words(ctx, count, q.runtime())
 	if err != nil {
-		return err
+		return q.budget.restate(err)
 	}
 	return q.table(q.output, []string{"class", "word", "weight"}, func(t tsv.Writer) error {
 		for _, class := range all {

@@ -8,9 +8,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/spf13/pflag"
-
-	"github.com/mercer/mercer/model"
 )
 
 // setter is a flag whose value is checked as it is read. It shows no default.
@@ -61,74 +58,25 @@ func name[T ~string](target *T) setter {
 	}
 }
 
-// job holds the flags that say what the data are and what to build from them.
-type job struct {
-	*app
-	opts        model.Options
-	labels      labelRule
-	groupField  int
-	precomputed string
-}
+// part is one of several pieces of some work, counted from 0. The zero value is the whole.
+type part struct{ index, count int }
 
-// declareSpace adds the flags that define a kernel matrix.
-func (j *job) declareSpace(flags *pflag.FlagSet) {
-	if flags.Lookup("kernel") == nil {
-		flags.StringVarP(&j.opts.Kernel, "kernel", "k", "", "kernel `EXPR`ession; see mercer kernels (default chosen from the data)")
-	}
-	flags.BoolVar(&j.opts.Raw, "raw", false, "do not cosine-normalise sequence and signature kernels")
-	flags.Var(name(&j.opts.Alphabet), "alphabet", "`NAME` of the alphabet: auto, protein, dna, rna or text (default auto)")
-	flags.BoolVar(&j.opts.ZNormalize, "znorm", false, "give each channel of each series mean 0 and variance 1")
-	flags.Var(name(&j.opts.Repair), "repair", "make the matrix positive definite by `METHOD` clip or shift")
-	flags.StringVar(&j.precomputed, "precomputed", "", "take the kernel matrix from `FILE` (TSV or NPY); DATA then only gives ids and labels")
-	j.labels.declare(flags)
-}
+// maxParts is far above the jobs of any cluster.
+const maxParts = 1_000_000
 
-// declareLearner adds the flags of a learner, and those of its matrix.
-func (j *job) declareLearner(flags *pflag.FlagSet) {
-	j.declareSpace(flags)
-	o := &j.opts
-	flags.Var(count(&j.groupField), "group-field", "word `N` of a header names its group; folds keep groups together")
-	flags.Var(name(&o.Task), "task", "`TASK` classify, regress or novelty (default classify, or regress for @targetLabel)")
-	flags.Var(name(&o.Learner), "learner", "`LEARNER` svm, ridge or knn (default svm)")
-	if flags.Lookup("cost") == nil {
-		flags.VarP(positive(&o.C), "cost", "C", "svm: the cost `C` of an error (default 10; DNA 1; regression, the values' standard deviation)")
+func (p *part) set(text string) error {
+	index, count, _ := strings.Cut(text, "/")
+	if wholeNumber(&p.count, 1, maxParts)(count) != nil || wholeNumber(&p.index, 1, p.count)(index) != nil {
+		return fmt.Errorf("it must be I/N, with I from 1 to N and N up to %d", maxParts)
 	}
-	flags.StringVar(&o.Positive, "positive", "", "the positive `LABEL` of two (default 1, true, yes or pos, else the smaller class)")
-	flags.Var(setter(j.addClassWeight), "class-weight", "svm: multiply C for a class by `LABEL=W` (repeatable), or \"balanced\"")
-	flags.Var(setter(func(text string) error {
-		epsilon, err := strconv.ParseFloat(text, 64)
-		o.Epsilon = &epsilon
-		return errors.Unwrap(err)
-	}), "epsilon", "svm regression: ignore errors within `E` (default a tenth of the standard deviation)")
-	flags.Var(positive(&o.Nu), "nu", "novelty: the `SHARE` of training items that may be called novel (default 0.1)")
-	flags.Var(positive(&o.Penalty), "penalty", "ridge: the penalty `P` (default chosen by leave-one-out)")
-	flags.Var(count(&o.Neighbors), "neighbors", "knn: consult `N` neighbours (default 1)")
-}
-
-func (j *job) addClassWeight(text string) error {
-	if text == "balanced" {
-		j.opts.Balanced = true
-		return nil
-	}
-	at, weight := strings.LastIndexByte(text, '='), 0.0
-	if at < 0 || positive(&weight)(text[at+1:]) != nil {
-		return errors.New(`it must be "balanced", or a label, = and a positive number`)
-	}
-	if j.opts.ClassWeights == nil {
-		j.opts.ClassWeights = map[string]float64{}
-	}
-	j.opts.ClassWeights[text[:at]] = weight
+	p.index--
 	return nil
 }
 
-// options returns the library's options as the flags have set them.
-func (j *job) options() model.Options {
-	opts := j.opts
-	opts.Runtime, opts.Seed, opts.Notes = j.runtime(), j.seed, j.labels.notes()
-	return opts
-}
-
-func declareFolds(flags *pflag.FlagSet, f *model.Folds) {
-	flags.Var(wholeNumber(&f.Count, 2, math.MaxInt32), "folds", "use `N` folds (default 5)")
-	flags.Var(positive(&f.Similarity), "group-similarity", "keep items together whose kernel cosine is at least `S`")
+// of returns its equal share of the places 0 to n-1.
+func (p part) of(n int) (from, to int) {
+	if p.count == 0 {
+		return 0, n
+	}
+	return p.index * n / p.count, (p.index + 1) * n / p.count
 }

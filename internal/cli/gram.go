@@ -3,19 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/spf13/pflag"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/internal/matrixfile"
 	"github.com/mercer/mercer/internal/records"
-	"github.com/mercer/mercer/internal/suggest"
 	"github.com/mercer/mercer/kernel"
-	"github.com/mercer/mercer/model"
 )
 
 func gramCommand() command {
@@ -33,7 +28,8 @@ all are numbers, else its place in sorted order from 1, and 0 if there are none.
 			flags.StringArrayVar(&g.against, "against", nil, "take the columns from this training `DATA` (repeatable)")
 			flags.BoolVar(&g.center, "center", false, "centre by the means of the columns' items")
 			flags.BoolVar(&g.distance, "distance", false, "write distances in feature space")
-			flags.Var(name(&g.format), "format", "write `FORMAT` tsv, npy or libsvm (default tsv, or npy for a name ending in .npy)")
+			declareFormat(flags, &g.format)
+			flags.Var(setter(g.part.set), "shard", "write only shard `I/N` of equal work, for mercer merge; a finished one is kept")
 			return g.run
 		},
 	}
@@ -44,98 +40,66 @@ type gram struct {
 	against          []string
 	center, distance bool
 	format           matrixfile.Format
+	part             part
 }
 
-var npyName = regexp.MustCompile(`(?i)\.npy(\.gz|\.zst)?$`)
-
 func (g *gram) checkFlags() error {
-	if g.format == "" && npyName.MatchString(g.output) {
-		g.format = matrixfile.NPY
-	}
-	formats := []string{string(matrixfile.TSV), string(matrixfile.NPY), string(matrixfile.LIBSVM)}
-	switch g.format = cmp.Or(g.format, matrixfile.TSV); {
-	case !slices.Contains(formats, string(g.format)):
-		return usageError{suggest.Unknown("format", string(g.format), formats)}
+	switch {
 	case g.distance && (g.center || g.opts.Repair != ""):
 		return usage("--center and --repair apply to kernel values, not to --distance")
 	case g.precomputed != "" && len(g.against) > 0:
 		return usage("--against needs items, not a precomputed matrix")
+	case g.part.count > 0 && (g.precomputed != "" || g.opts.Repair != ""):
+		return usage("--shard computes a part of a matrix; give --precomputed and --repair the merged one")
 	}
-	return nil
+	return checkFormat(g.format)
 }
 
-func (g *gram) run(ctx context.Context, args []string) error {
+func (g *gram) run(ctx context.Context, args []string) (err error) {
 	if err := cmp.Or(g.checkFlags(), g.checkOutputs(g.inputs(args, g.against...))); err != nil {
 		return err
 	}
-	training := args
+	var rows dataset
+	training, origins := args, []origin(nil)
 	if len(g.against) > 0 {
-		training = g.against
+		if rows, err = g.load(args, nil); err != nil {
+			return err
+		}
+		training, origins = g.against, g.origins
 	}
-	columns, space, err := g.space(ctx, training)
+	layout := matrixfile.Layout{Format: formatOf(g.format, g.output), Rows: rows.IDs}
+	columns, space, err := g.space(ctx, training, func(d dataset) float64 {
+		if layout.Columns = d.IDs; rows.IDs == nil {
+			rows, layout.Rows, origins = d, d.IDs, g.origins
+		}
+		return layout.Footprint()
+	})
 	if err != nil {
 		return err
 	}
 	if g.distance || (space.IsDistance() && !g.center && g.opts.Repair == "") {
 		space = space.Distances()
 	}
-	rows := columns
+	// A shard has the labels in case it is merged for LIBSVM.
+	if wanted := layout.Format == matrixfile.LIBSVM; wanted || g.part.count > 0 {
+		if layout.Targets, err = g.targets(rows, columns); err != nil && wanted {
+			return err
+		}
+	}
+	var centering *kernel.Centering
+	if g.center && (g.part.count == 0 || len(g.against) > 0) {
+		if centering, err = centeringOf(space.Blocks(ctx)); err != nil {
+			return g.blame(err)
+		}
+	}
+	if g.origins = origins; g.part.count > 0 {
+		return g.writeShard(ctx, space, rows, layout, centering)
+	}
+	values := space.Blocks(ctx)
 	if len(g.against) > 0 {
-		if rows, err = g.load(args, nil); err != nil {
-			return err
-		}
+		values = space.CrossBlocks(ctx, rows.Data)
 	}
-	layout := matrixfile.Layout{Format: g.format, Rows: rows.IDs, Columns: columns.IDs}
-	if g.format == matrixfile.LIBSVM {
-		if layout.Targets, err = g.targets(rows, columns); err != nil {
-			return err
-		}
-	}
-	values, err := g.values(ctx, space, rows)
-	if err != nil {
-		return g.blame(err)
-	}
-	return g.write(g.output, func(w io.Writer) error {
-		writer, err := matrixfile.NewWriter(w, layout, g.threads)
-		if err != nil {
-			return err
-		}
-		return writer.Write(ctx, values)
-	})
-}
-
-// space reads data and fits the kernel to them.
-func (j *job) space(ctx context.Context, args []string) (dataset, *model.Space, error) {
-	d, err := j.load(args, nil)
-	if err != nil {
-		return d, nil, err
-	}
-	space, err := model.NewSpace(ctx, d.Data, j.options())
-	if err != nil {
-		return d, nil, j.blame(err)
-	}
-	j.note("kernel: " + space.Kernel())
-	return d, space, nil
-}
-
-func (g *gram) values(ctx context.Context, space *model.Space, rows dataset) (values *mat.Dense, err error) {
-	if len(g.against) > 0 {
-		values, err = space.Cross(ctx, rows.Data)
-	} else {
-		values, err = space.Gram(ctx)
-	}
-	if err != nil || !g.center {
-		return values, err
-	}
-	training, err := space.Rows(ctx)
-	if err != nil {
-		return nil, err
-	}
-	centering, err := kernel.NewCentering(ctx, training, kernel.Options{Threads: g.threads})
-	if err != nil {
-		return nil, err
-	}
-	return values, centering.Apply(values)
+	return g.writeMatrix(ctx, layout, centered(values, centering))
 }
 
 // targets numbers the rows' labels by the training labels, so that a matrix for

@@ -17,6 +17,7 @@ func infoCommand() command {
 		help: `Columns: property, value. Rows that do not apply are left out:
   format, task, learner, kernel, raw, znorm, repair, input, alphabet, channels
   C, epsilon, nu, penalty, neighbors  the learner's settings
+  landmarks                           the number that approximate the kernel
   items, held                         the training items, and those that the model keeps
   converged                           false if a solver ended at its iteration cap
   label-field, label-regex, labels, label-file-names  how eval finds labels

@@ -56,6 +56,7 @@ func (a *app) locate(err error) error {
 
 // blame adds the data's file to the library's complaint about the data as a whole.
 func (a *app) blame(err error) error {
+	err = a.budget.restate(err)
 	_, option := errors.AsType[*model.OptionError](err)
 	_, item := errors.AsType[*model.ItemError](err)
 	if _, done := errors.AsType[placed](err); err == nil || option || item || done || len(a.origins) == 0 {
@@ -114,17 +115,6 @@ type record struct {
 
 func (r record) origin() origin { return origin{r.path, r.Line} }
 
-type counter struct {
-	io.Reader
-	count int64
-}
-
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.count += int64(n)
-	return n, err
-}
-
 // size is roughly the bytes of text that the record took.
 func (r record) size() int {
 	size := len(r.Header) + len(r.Letters) + 3
@@ -132,6 +122,16 @@ func (r record) size() int {
 		size += 8 * len(channel)
 	}
 	return size
+}
+
+// weight is the bytes that the record takes in a dataset.
+func (r record) weight() float64 {
+	const bookkeeping = 520
+	weight := bookkeeping + len(r.Header) + cap(r.Letters)
+	for _, channel := range r.Channels {
+		weight += 24 + 9*len(channel)
+	}
+	return float64(weight)
 }
 
 // records yields the items of the files in order, or an error and nothing more.
@@ -142,7 +142,7 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 		var first records.Format
 		for _, path := range paths {
 			err := a.read(path, func(f *os.File) error {
-				raw, used := &counter{Reader: f}, 0.0
+				raw, used := a.budget.guard(f, "one item", bytesPerItemByte), 0.0
 				defer func() { before += raw.count }()
 				reader, err := records.NewReader(raw, alphabet == model.Text)
 				for err == nil {
@@ -153,7 +153,7 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 					if first = cmp.Or(first, r.format); (first == records.Sequences) != (r.format == records.Sequences) {
 						return errors.New("the files mix sequences and series; give one kind")
 					}
-					used += float64(r.size())
+					used, raw.since = used+float64(r.size()), 0
 					r.position = before + int64(float64(raw.count)*used/(used+float64(reader.Buffered())))
 					if !yield(r, nil) {
 						return stopped
@@ -177,11 +177,17 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 }
 
 func (a *app) readAll(paths []string, alphabet model.Alphabet) (all []record, err error) {
+	count := 0
 	for r, err := range a.records(paths, alphabet) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, r)
+		// Past the budget the rest is only counted, to tell the size needed.
+		if count++; a.budget.spend(r.weight()) {
+			all = append(all, r)
+		} else {
+			all = nil
+		}
 	}
-	return all, nil
+	return all, a.budget.check(fmt.Sprintf("just holding %d items", count))
 }

@@ -91,7 +91,7 @@ func (l *labelRule) apply(a *app, d dataset) (labels []string, err error) {
 		})
 	case l.table != "":
 		err = a.read(l.table, func(f *os.File) error {
-			labels, err = records.ReadLabels(f, d.IDs)
+			labels, err = records.ReadLabels(a.budget.guard(f, "the table", bytesPerTableByte), d.IDs)
 			return err
 		})
 		return labels, err

@@ -68,12 +68,8 @@ func (a *app) writeExactly(path string, produce func(io.Writer) error) error {
 		return err
 	}
 	defer f.Discard()
-	a.mu.Lock()
-	a.pending = append(a.pending, f)
-	finished := a.finished
-	a.mu.Unlock()
-	if finished {
-		return errors.New("interrupted")
+	if err := a.atExit(f.Discard); err != nil {
+		return err
 	}
 	if err := produce(f); err != nil {
 		return err

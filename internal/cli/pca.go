@@ -30,6 +30,7 @@ Columns: id, PC1, PC2 and so on.`,
 			flags.StringVar(&p.save, "save", "", "save a `MODEL` that projects new items")
 			flags.StringVar(&p.plot, "plot", "", "draw the first two components, coloured by label, to `FILE`.svg or .png")
 			p.declareSpace(flags)
+			p.declareScale(flags)
 			return p.run
 		},
 	}
@@ -51,6 +52,7 @@ func (p *pca) run(ctx context.Context, args []string) error {
 	}
 	d, err := p.load(args, nil)
 	if err == nil && p.plot != "" {
+		p.budget.spend(chart.Footprint(len(d.IDs)))
 		d.Labels, err = p.labels.apply(p.app, d)
 	}
 	if err != nil {

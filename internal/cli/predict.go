@@ -30,6 +30,7 @@ Regression gives id and value, and a PCA model id, PC1, PC2 and so on.`,
 			flags.Var(count(&c.top), "top", "add label_2, score_2 and so on for the runners-up among the best `N`")
 			flags.BoolVar(&c.nearest, "nearest", false, "add nearest, the id of the most similar training item that the model holds")
 			flags.BoolVar(&c.scores, "scores", false, "add a score:CLASS column for every class")
+			flags.Var(setter(q.part.set), "shard", "predict only piece `I/N` of the items, the pieces being in order")
 			return func(ctx context.Context, args []string) error { return q.stream(ctx, args, c) }
 		},
 	}
@@ -46,7 +47,10 @@ func (q *query) stream(ctx context.Context, args []string, c columns) error {
 		return usage("--scores and --top are for models with classes")
 	}
 	c.task, c.classes, c.components, q.predict.Nearest = q.info.Task, q.info.Classes, len(q.info.Explained), c.nearest
-	batches := q.batches(args, &q.predict.Runtime)
+	batches, err := q.batches(ctx, args)
+	if err != nil {
+		return err
+	}
 	return q.table(q.output, c.header(), func(t tsv.Writer) error {
 		for predictions, err := range q.model.Stream(ctx, batches, q.predict) {
 			if err != nil {

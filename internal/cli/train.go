@@ -16,7 +16,7 @@ func trainCommand() command {
 		name: "train", arguments: "DATA... -o MODEL", summary: "fit a model",
 		help: `Fits a classifier, a regression or a novelty detector, and writes one model file.
 Labels come from a flag, from a series file itself, or, with several files, from their names.
-The kernel and learner, as given or chosen, are printed on standard error.`,
+The kernel, the learner and the plan for memory are printed on standard error.`,
 		example: "mercer train proteins.fa --label-field 2 -o proteins.mercer",
 		setup: func(a *app, flags *pflag.FlagSet) func(context.Context, []string) error {
 			j := &job{app: a}
@@ -42,7 +42,9 @@ func (j *job) train(ctx context.Context, args []string) error {
 	if err != nil {
 		return j.blame(err)
 	}
-	j.describe(m.Info())
+	if j.describe(m.Info()); m.Info().Kind == model.Precomputed && len(args) > 0 && j.opts.Kernel == "" {
+		j.note("the matrix is not the default kernel's, so the model takes only --precomputed; give the -k that made it, to predict from DATA")
+	}
 	return j.writeExactly(j.output, m.Write)
 }
 

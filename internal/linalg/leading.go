@@ -47,7 +47,9 @@ func Centered(multiply Operator, threads int) Operator {
 
 // ByRows returns the operator of a matrix of n rows.
 func ByRows(n int, row RowFunc, threads int) Operator {
-	return func(ctx context.Context, vectors [][]float64) ([][]float64, error) { return Mul(ctx, n, row, vectors, threads) }
+	return func(ctx context.Context, vectors [][]float64) ([][]float64, error) {
+		return Mul(ctx, n, row, vectors, threads)
+	}
 }
 
 // Search says what Leading is to find.
@@ -170,15 +172,9 @@ func unit(v []float64) bool {
 		clear(v)
 		return false
 	}
-	scaleBy(v, 1/largest)
-	scaleBy(v, 1/math.Sqrt(simd.Dot(v, v)))
+	Scale(v, 1/largest)
+	Scale(v, 1/math.Sqrt(simd.Dot(v, v)))
 	return true
-}
-
-func scaleBy(v []float64, factor float64) {
-	for j := range v {
-		v[j] *= factor
-	}
 }
 
 // restart replaces the basis by its leading Ritz vectors and returns all Ritz values.

@@ -35,10 +35,15 @@ func Split(data []float64, count, length int) [][]float64 {
 
 // Mul multiplies a matrix of n rows by each of some vectors, reading each row once.
 func Mul(ctx context.Context, n int, row RowFunc, vectors [][]float64, threads int) ([][]float64, error) {
-	const width, taskRows, packed = simd.PanelWidth, 8 * simd.PanelRows, 128
 	products := NewRows(len(vectors), n)
-	if len(vectors) == 0 {
-		return products, nil
+	return products, AddMul(ctx, products, n, row, vectors, threads)
+}
+
+// AddMul adds the result of [Mul] to products, which has a row for each vector.
+func AddMul(ctx context.Context, products [][]float64, n int, row RowFunc, vectors [][]float64, threads int) error {
+	const width, taskRows, packed = simd.PanelWidth, 8 * simd.PanelRows, 128
+	if len(vectors) == 0 || len(vectors[0]) == 0 {
+		return nil
 	}
 	panels := NewRows((len(vectors)+width-1)/width, width*len(vectors[0]))
 	err := parallel.Spans(ctx, threads, (len(vectors[0])+packed-1)/packed, func(from, to int) error {
@@ -51,9 +56,9 @@ func Mul(ctx context.Context, n int, row RowFunc, vectors [][]float64, threads i
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = parallel.For(ctx, threads, (n+taskRows-1)/taskRows, func(task int) (err error) {
+	return parallel.For(ctx, threads, (n+taskRows-1)/taskRows, func(task int) (err error) {
 		top := task * taskRows
 		var groups [taskRows / simd.PanelRows][simd.PanelRows][]float64
 		count := min(taskRows, n-top)
@@ -72,13 +77,12 @@ func Mul(ctx context.Context, n int, row RowFunc, vectors [][]float64, threads i
 					simd.MulPanel(&tile, &groups[r/simd.PanelRows], panel)
 				}
 				for c, product := range products[p*width : min(len(products), (p+1)*width)] {
-					product[top+r] = tile[r%simd.PanelRows][c]
+					product[top+r] += tile[r%simd.PanelRows][c]
 				}
 			}
 		}
 		return nil
 	})
-	return products, err
 }
 
 // Transpose transposes a square matrix in place.
@@ -102,6 +106,13 @@ func Mean(values []float64) float64 {
 		sum += v
 	}
 	return sum / float64(len(values))
+}
+
+// Scale multiplies the values by a factor.
+func Scale(values []float64, factor float64) {
+	for j := range values {
+		values[j] *= factor
+	}
 }
 
 // Center subtracts their mean from the values.

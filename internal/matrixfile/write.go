@@ -38,6 +38,9 @@ type Layout struct {
 	Targets []string
 }
 
+// A Writer formats up to mostParts parts at once, each of at least one row.
+const valuesPerPart, mostParts = 1 << 13, 8
+
 // Writer writes a matrix in blocks of rows.
 type Writer struct {
 	Layout
@@ -45,6 +48,13 @@ type Writer struct {
 	threads int
 	written int
 	buffers [2][][]byte
+}
+
+// Footprint returns the most bytes that a Writer holds.
+func (l Layout) Footprint() float64 {
+	const bytesPerValue, buffers = 36, 2
+	columns := float64(len(l.Columns))
+	return bytesPerValue * min(columns*float64(len(l.Rows)), buffers*mostParts*max(columns, valuesPerPart))
 }
 
 // NewWriter writes the header.
@@ -66,7 +76,6 @@ func NewWriter(w io.Writer, l Layout, threads int) (*Writer, error) {
 // Write adds the next rows. It formats some on all threads while those before
 // them are being written.
 func (w *Writer) Write(ctx context.Context, block *mat.Dense) error {
-	const valuesPerPart, mostParts = 1 << 14, 16
 	rows, columns := block.Dims()
 	height := max(1, valuesPerPart/columns)
 	turn, done := height*min(mostParts, 2*parallel.Threads(w.threads)), make(chan error, 1)

@@ -52,3 +52,5 @@ func addPlanes(_ []uint64, _ *BitRow, _ int, _ uint64) { panic(unreachable) }
 func copyLists(_ *[4096]uint32, _ *[256][2]uint32, _, _, _ []uint32, _ uint32) (_, _ int) {
 	panic(unreachable)
 }
+
+func butterfly(_, _ []float64) { panic(unreachable) }

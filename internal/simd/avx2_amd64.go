@@ -74,6 +74,9 @@ func countAbove(counts *[4]int64, x []float64, threshold float64)
 func axpy(dst []float64, a float64, x []float64)
 
 //go:noescape
+func butterfly(a []float64, b []float64)
+
+//go:noescape
 func dot(x []float64, z []float64) float64
 
 //go:noescape

@@ -1988,6 +1988,46 @@ block:
 	VZEROUPPER
 	RET
 
+// func butterfly(a []float64, b []float64)
+// Requires: AVX
+TEXT ·butterfly(SB), NOSPLIT, $0-48
+	MOVQ a_base+0(FP), AX
+	MOVQ b_base+24(FP), CX
+	MOVQ a_len+8(FP), DX
+	SHLQ $0x03, DX
+	XORQ BX, BX
+
+block:
+	VMOVUPS (AX)(BX*1), Y0
+	VMOVUPS (CX)(BX*1), Y1
+	VADDPD  Y1, Y0, Y2
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPS Y2, (AX)(BX*1)
+	VMOVUPS Y0, (CX)(BX*1)
+	VMOVUPS 32(AX)(BX*1), Y0
+	VMOVUPS 32(CX)(BX*1), Y1
+	VADDPD  Y1, Y0, Y2
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPS Y2, 32(AX)(BX*1)
+	VMOVUPS Y0, 32(CX)(BX*1)
+	VMOVUPS 64(AX)(BX*1), Y0
+	VMOVUPS 64(CX)(BX*1), Y1
+	VADDPD  Y1, Y0, Y2
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPS Y2, 64(AX)(BX*1)
+	VMOVUPS Y0, 64(CX)(BX*1)
+	VMOVUPS 96(AX)(BX*1), Y0
+	VMOVUPS 96(CX)(BX*1), Y1
+	VADDPD  Y1, Y0, Y2
+	VSUBPD  Y1, Y0, Y0
+	VMOVUPS Y2, 96(AX)(BX*1)
+	VMOVUPS Y0, 96(CX)(BX*1)
+	ADDQ    $0x00000080, BX
+	CMPQ    BX, DX
+	JLT     block
+	VZEROUPPER
+	RET
+
 // func dot(x []float64, z []float64) float64
 // Requires: AVX, FMA3, SSE2
 TEXT ·dot(SB), NOSPLIT, $0-56

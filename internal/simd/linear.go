@@ -26,6 +26,18 @@ func Axpy(dst []float64, a float64, x []float64) {
 	}
 }
 
+// Butterfly replaces each a and b by a + b and a - b.
+func Butterfly(a, b []float64) {
+	b = b[:len(a)]
+	i := vectorPart(len(a))
+	if i > 0 {
+		butterfly(a[:i], b)
+	}
+	for ; i < len(a); i++ {
+		a[i], b[i] = a[i]+b[i], a[i]-b[i]
+	}
+}
+
 // Dot returns the inner product of x and z.
 func Dot(x, z []float64) float64 {
 	var even, odd float64

@@ -22,6 +22,22 @@ func axpy() {
 	finish()
 }
 
+func butterfly() {
+	function("butterfly", "func(a, b []float64)")
+	a, b := base("a"), base("b")
+	loop("block", byteLength("a"), unroll*vectorBytes, func(i Register) {
+		for u := range unroll {
+			first, second := indexed(a, i, 1, u*vectorBytes), indexed(b, i, 1, u*vectorBytes)
+			x, z, sum := vector(first), vector(second), YMM()
+			VADDPD(z, x, sum)
+			VSUBPD(z, x, x)
+			VMOVUPS(sum, first)
+			VMOVUPS(x, second)
+		}
+	})
+	finish()
+}
+
 // products emits the sum of x[i]*z[i], or of (x[i]-z[i])^2.
 func products(name string, difference bool) {
 	function(name, "func(x, z []float64) float64")

@@ -35,6 +35,7 @@ func main() {
 	rotate()
 	countAbove()
 	axpy()
+	butterfly()
 	products("dot", false)
 	products("squaredDistance", true)
 	Generate()

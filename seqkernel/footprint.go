@@ -1,0 +1,97 @@
+package seqkernel
+
+import (
+	"math"
+
+	"github.com/mercer/mercer/internal/footprint"
+	"github.com/mercer/mercer/internal/simd"
+)
+
+// Footprint estimates the memory of preparing the columns and filling rows against them.
+func (c coded) Footprint(rows, columns footprint.Shape) footprint.Cost {
+	const sliceBytes = 32
+	block := rows.Block()
+	cost := footprint.Cost{Shared: columns.Total + sliceBytes*columns.Count, Scratch: block.Total + sliceBytes*math.Min(columns.Count, segmentColumns)}
+	longest := max(rows.Longest, columns.Longest)
+	switch m := c.method.(type) {
+	case *hamming:
+		return cost.Plus(m.footprint(block, columns))
+	case gappyPair:
+		return cost.Plus(indexCost(m.vocabularies(), block, columns)).Plus(footprint.Cost{Scratch: indexCost(m.vocabularies(), block, one(longest)).Shared})
+	case *local:
+		cost.Scratch += float64(32*(m.size+4)) * longest
+	case *subsequence:
+		cost.Scratch += 8*block.Total + float64(32*(m.k+simd.StripRows))*longest
+	case edit:
+		cost.Scratch += float64(c.size+32) / 8 * longest
+	}
+	return cost
+}
+
+func one(length float64) footprint.Shape {
+	return footprint.Shape{Count: 1, Total: length, Longest: length}
+}
+
+func (h *hamming) footprint(block, columns footprint.Shape) footprint.Cost {
+	if h.bothStrands {
+		block.Total *= 2
+	}
+	// Normalising compares each sequence with itself, in a way of its own.
+	longest := max(block.Longest, columns.Longest)
+	self := h.routeCost(one(2*longest), one(longest))
+	if h.selfTransforms(longest) {
+		self = footprint.Cost{Scratch: float64(int(24)<<(h.k*h.width)) + 20*longest}
+	}
+	cost := h.routeCost(block, columns)
+	cost.Scratch += self.Shared + self.Optional + self.Scratch
+	return cost
+}
+
+func (h *hamming) routeCost(block, columns footprint.Shape) footprint.Cost {
+	sliding := footprint.Cost{Scratch: 6*block.Total + simd.HammingLanes*(block.Longest+3*columns.Longest)}
+	if h.choose(columns, 0) != byIndex {
+		return sliding
+	}
+	index := indexCost([]vocabulary{*h.words}, block, columns)
+	if h.choose(columns, 1) == byIndex {
+		return index
+	}
+	return footprint.Cost{Optional: index.Shared, Scratch: max(index.Scratch, sliding.Scratch)}
+}
+
+// indexCost includes the words that an index is built from.
+func indexCost(vocabularies []vocabulary, block, columns footprint.Shape) footprint.Cost {
+	cost := footprint.Cost{Shared: 8*columns.Total + 24*columns.Count}
+	var building float64
+	count := float64(segments(int(columns.Count)))
+	for _, v := range vocabularies {
+		for _, m := range v.masks {
+			possible := v.possible(m)
+			entries := math.Min(columns.Total, 2*possible*columns.Count)
+			switch v.layout(m, columns.Total, int(columns.Count)) {
+			case dense:
+				_, repeated := v.holders(m, columns)
+				entries = math.Min(entries, 2*repeated*possible)
+				cost.Shared += possible * (columns.Count + simd.BitColumns) / 8
+				fallthrough
+			case listed:
+				cost.Shared += 4 * (count*possible + entries)
+				building = max(building, 10*entries/count+4*columns.Longest)
+			case hashed:
+				cost.Shared += bytesPerPosting * entries
+				building = max(building, 2*bytesPerPosting*entries)
+			}
+		}
+	}
+	cost.Scratch = max(building, 9*block.Total+workspaceBytes)
+	return cost
+}
+
+// holders estimates how many columns hold a given word under a mask, and how many
+// hold it twice or more.
+func (v vocabulary) holders(m mask, columns footprint.Shape) (present, repeated float64) {
+	// Real sequences are skewed, as if they had fewer letters.
+	occurrences := columns.Total / math.Pow(0.85*float64(min(v.size, 20)), float64(m.letters))
+	present = columns.Count * -math.Expm1(-occurrences/columns.Count)
+	return present, present - occurrences*math.Exp(-occurrences/columns.Count)
+}
