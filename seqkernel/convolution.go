@@ -20,7 +20,7 @@ const maxSliceBits = 15
 
 // convolves reports whether products are so cheap that a solver should use them.
 func (h *hamming) convolves(s footprint.Shape) bool {
-	const manyMasks, lookUpsPerPlace = 32, 20
+	const manyMasks, lookUpsPerPlace = 32, 2
 	masks, width := float64(len(h.words.masks)), h.k*h.width
 	return width <= maxFullBits && masks >= manyMasks && masks*s.Total > lookUpsPerPlace*float64(int(1)<<width)
 }

@@ -14,7 +14,9 @@ import (
 	"github.com/mercer/mercer/internal/testkit"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"mercer": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"mercer": main, "measured": measured})
+}
 
 func run(t *testing.T, dir string) {
 	t.Helper()
