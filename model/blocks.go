@@ -69,8 +69,15 @@ func (s *Space) strips(ctx context.Context, from, to int, lower bool, yield func
 		if lower {
 			block = block.Slice(0, height, 0, top+height).(*mat.Dense)
 		}
-		if err := kernel.FillGram(ctx, columns, block, items, top, within(run, top-from, height, to-from)); err != nil {
-			return nameItems(err, items, items, 0)
+		run, rows := within(run, top-from, height, to-from), items[top:top+height]
+		if lower || s.kernel.needs.lopsided {
+			err = nameItems(kernel.FillGram(ctx, columns, block, items, top, run), items, items, 0)
+		} else {
+			// An index is far quicker along whole rows than down a narrow strip.
+			err = nameItems(kernel.Fill(ctx, columns, block, rows, run), rows, items, top)
+		}
+		if err != nil {
+			return err
 		}
 		return yield(block)
 	})

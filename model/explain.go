@@ -48,22 +48,27 @@ func (m *Model) Explain(ctx context.Context, data Data, opts ExplainOptions) ([]
 	if opts.Class != "" && !slices.Contains(c.Classes, opts.Class) {
 		return nil, badOption(suggest.Unknown("class", opts.Class, c.Classes))
 	}
+	var shape footprint.Shape
+	for _, s := range data.Sequences {
+		shape.Add(len(rawLetters(s)))
+	}
+	threads, err := m.threadsToExplain(shape, opts.Runtime)
+	if err != nil {
+		return nil, err
+	}
 	in := intake{form: c.Form}
 	items, predictions, err := m.predict(ctx, &in, data, PredictOptions{Runtime: opts.Runtime})
 	if err != nil {
 		return nil, err
 	}
 	in.warn(opts.Runtime)
-	if opts.Threads, err = m.threadsToExplain(shapeOf(items), opts.Runtime); err != nil {
-		return nil, err
-	}
-	scales, err := m.kernel.leafScales(ctx, c.Items, opts.Threads)
+	scales, err := m.kernel.leafScales(ctx, c.Items, threads)
 	if err != nil {
 		return nil, err
 	}
 	explanations := make([]Explanation, len(items))
 	meter := parallel.NewMeter(int64(len(items)), opts.stage("explaining").Progress)
-	return explanations, parallel.For(ctx, opts.Threads, len(items), func(i int) error {
+	return explanations, parallel.For(ctx, threads, len(items), func(i int) error {
 		class := slices.Index(c.Classes, opts.Class)
 		if class < 0 && len(c.Classes) > 2 {
 			class = floats.MaxIdx(predictions[i].Scores)

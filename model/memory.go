@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/parallel"
@@ -86,7 +87,7 @@ func (l ledger) refusal(bytes float64, work string, items int) *MemoryError {
 		return nil
 	}
 	need := l.cost.Shared + l.cost.Scratch - slack + (l.cost.Optional+bytes)/(1-threadShare)
-	return &MemoryError{Work: fmt.Sprintf("%s on %d items", work, items), Need: int64(min(max(need, bytes)+1, 1<<62)), Limit: l.memory()}
+	return &MemoryError{Work: work + " on " + english.Plural(items, "item", ""), Need: int64(min(max(need, bytes)+1, 1<<62)), Limit: l.memory()}
 }
 
 // afford refuses work whose matrices do not fit.

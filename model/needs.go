@@ -19,7 +19,9 @@ type needs struct {
 	// sequence with window standard letters in a row.
 	leaves []itemKernel
 	window int
-	costs  []costFunc
+	// lopsided says that k(x,z) and k(z,x) may round differently.
+	lopsided bool
+	costs    []costFunc
 }
 
 // costFunc is the memory that one part takes to compare rows with prepared columns.
@@ -40,6 +42,7 @@ func (n *needs) add(e entry) {
 	if e.maxLength > 0 && (n.maxLength == 0 || e.maxLength < n.maxLength) {
 		n.maxLength, n.limited = e.maxLength, e.Name
 	}
+	n.lopsided = n.lopsided || (e.takes != "" && !e.countsWords)
 	if e.sameLength {
 		n.sameLength = e.Name
 	}

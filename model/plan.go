@@ -79,14 +79,19 @@ func (s *Space) choose(ctx context.Context, d demand) (kernel.Rows, error) {
 		s.spending = l.leaving(whole)
 		return s.wholeRows(ctx)
 	}
-	// A few rows are in a reader's hands after they leave the cache.
-	const fewestRows = 4
+	// The SVM holds a quarter as much again as the cache.
+	const fewestRows, cacheShare = 4, 0.8
 	if err := s.refuse(l, fewestRows*8*s.shape.Count, d); err != nil {
 		return nil, err
 	}
+	cache := cacheShare * l.room()
 	s.spending = l.leaving(l.room())
-	s.opts.plan(fmt.Sprintf("the matrix of %s does not fit, so its rows are recomputed through a cache of %s", size(matrix), size(l.room())))
-	return kernel.Cached(ctx, s.kernel.itemKernel, s.items, int64(l.room()), s.spending.stage(""))
+	message := fmt.Sprintf("the matrix of %s does not fit, so its rows are recomputed through a cache of %s", size(matrix), size(cache))
+	if d.learner {
+		message += ", which is far slower than landmarks or a matrix on disk"
+	}
+	s.opts.plan(message)
+	return kernel.Cached(ctx, s.kernel.itemKernel, s.items, int64(cache), s.spending.stage(""))
 }
 
 // wholeRows returns the matrix as it was given or else computed, and then repaired.

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/kernel"
@@ -54,7 +55,7 @@ func (m *Model) prepared(ctx context.Context, rows footprint.Shape, opts Predict
 	if err != nil {
 		return scorer{}, err
 	}
-	block := min(blockBytes, l.room())
+	block := min(blockBytes, l.room()/2)
 	spending := l.leaving(block)
 	run := kernel.Options{Threads: spending.Threads, Memory: spending.optional}
 	switch {
@@ -98,7 +99,7 @@ func (s scorer) score(ctx context.Context, items []*item, offset int, opts Predi
 	var storage []float64
 	if needRows {
 		height = min(height, s.height)
-		storage = make([]float64, height*len(s.Items))
+		storage = bigmem.Make[float64](height * len(s.Items))
 	}
 	for top := 0; top < len(items); top += height {
 		part := items[top:min(len(items), top+height)]

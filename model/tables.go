@@ -23,7 +23,7 @@ type table struct {
 
 // prepareTables makes weight tables if the kernel and the room allow.
 func (s *scorer) prepareTables(ctx context.Context, k *compiled, rows footprint.Shape, r Runtime, needRows bool) error {
-	const mostBytes, sequenceBytes = 256 << 20, 200
+	const sequenceBytes = 200
 	summands := k.summands(1)
 	if s.Head.Neighbors > 0 || summands == nil {
 		return nil
@@ -35,11 +35,11 @@ func (s *scorer) prepareTables(ctx context.Context, k *compiled, rows footprint.
 		return err
 	}
 	l = l.holding((sequenceBytes+8*float64(len(s.Head.Functions)))*s.shape.Count + 3*s.shape.Total)
-	share := 0.75 * l.room() / float64(len(summands))
-	opts := kernel.Options{Threads: l.leaving(l.room()).Threads, Memory: int64(share)}
 	var tables []table
+	var bytes float64
 	for _, part := range summands {
-		if share < 1 {
+		opts := kernel.Options{Threads: l.leaving(l.room()).Threads, Memory: int64(l.room() - bytes)}
+		if opts.Memory < 1 {
 			return nil
 		}
 		next, err := s.tabulateLeaf(ctx, part.leaf, part.factor, opts)
@@ -49,9 +49,9 @@ func (s *scorer) prepareTables(ctx context.Context, k *compiled, rows footprint.
 		if err != nil {
 			return err
 		}
-		tables = append(tables, table{next, part.leaf})
+		tables, bytes = append(tables, table{next, part.leaf}), bytes+float64(next.Bytes())
 	}
-	s.tables, s.own = tables, s.own+min(share, mostBytes)*float64(len(tables))
+	s.tables, s.own = tables, s.own+bytes
 	return nil
 }
 

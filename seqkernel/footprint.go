@@ -48,6 +48,10 @@ func (h *hamming) footprint(block, columns footprint.Shape) footprint.Cost {
 }
 
 func (h *hamming) routeCost(block, columns footprint.Shape) footprint.Cost {
+	if columns.Count == 0 {
+		// Rows are only spelled, for a table or a solver.
+		return footprint.Cost{Scratch: 9 * block.Longest}
+	}
 	sliding := footprint.Cost{Scratch: 6*block.Total + simd.HammingLanes*(block.Longest+3*columns.Longest)}
 	if h.choose(columns, 0) != byIndex {
 		return sliding

@@ -21,6 +21,7 @@ const maxTableBytes = 256 << 20
 type Table struct {
 	letters *coder
 	add     func(sums []float64, x []byte)
+	values  float64
 }
 
 // NewTable tabulates, for each f, the sum of weights[f][s] k(x, others[s]). k is
@@ -36,16 +37,16 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 	t, err := &Table{letters: c.coder}, errors.ErrUnsupported
 	switch m := c.method.(type) {
 	case gappyPair:
-		t.add, err = maskedTable(ctx, m.vocabularies(), c.encodeAll(others), weights, opts)
+		err = t.setMasked(ctx, m.vocabularies(), c.encodeAll(others), weights, opts)
 	case *hamming:
 		if m.words == nil {
 			break
 		}
 		columns := m.strands(c.encodeAll(others))
 		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= maxFullBits && tableFits(float64(len(weights)<<bits), float64(int(1)<<bits), opts) {
-			t.add, err = m.fullTable(ctx, columns, weights, opts)
+			err = t.setFull(ctx, m, columns, weights, opts)
 		} else {
-			t.add, err = maskedTable(ctx, []vocabulary{*m.words}, columns, weights, opts)
+			err = t.setMasked(ctx, []vocabulary{*m.words}, columns, weights, opts)
 		}
 	}
 	if err != nil {
@@ -53,6 +54,9 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 	}
 	return t, nil
 }
+
+// Bytes returns the most memory that the table holds.
+func (t *Table) Bytes() int64 { return int64(8 * t.values) }
 
 // tableFits reports whether a table of so many values can be built with so many more.
 func tableFits(values, more float64, opts kernel.Options) bool {
@@ -62,8 +66,8 @@ func tableFits(values, more float64, opts kernel.Options) bool {
 // Add adds each sum for x to its place in sums. It is safe for concurrent use.
 func (t *Table) Add(sums []float64, x seq.Sequence) { t.add(sums, t.letters.encode(x)) }
 
-// maskedTable keeps the weights of the words that occur, under each mask.
-func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte, weights [][]float64, opts kernel.Options) (func([]float64, []byte), error) {
+// setMasked keeps the weights of the words that occur, under each mask.
+func (t *Table) setMasked(ctx context.Context, vocabularies []vocabulary, others [][]byte, weights [][]float64, opts kernel.Options) error {
 	type part struct {
 		words  wordTable
 		values []float64 // for each word, one for each sum
@@ -79,7 +83,7 @@ func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte
 		}
 	}
 	if !tableFits(values, letters, opts) {
-		return nil, errors.ErrUnsupported
+		return errors.ErrUnsupported
 	}
 	parts := make([][]part, len(vocabularies))
 	for v, vocabulary := range vocabularies {
@@ -102,10 +106,10 @@ func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte
 			return nil
 		})
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return func(sums []float64, x []byte) {
+	t.values, t.add = values, func(sums []float64, x []byte) {
 		for v, vocabulary := range vocabularies {
 			words := vocabulary.spell(x)
 			for i, m := range vocabulary.masks {
@@ -116,12 +120,13 @@ func maskedTable(ctx context.Context, vocabularies []vocabulary, others [][]byte
 				}
 			}
 		}
-	}, nil
+	}
+	return nil
 }
 
-// fullTable keeps a weight for every possible word: the convolution of the weighted
+// setFull keeps a weight for every possible word: the convolution of the weighted
 // counts with the weights by distance.
-func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]float64, opts kernel.Options) (func([]float64, []byte), error) {
+func (t *Table) setFull(ctx context.Context, h *hamming, others [][]byte, weights [][]float64, opts kernel.Options) error {
 	size := 1 << (h.k * h.width)
 	tables := make([][]float64, len(weights)+1)
 	err := parallel.For(ctx, opts.Threads, len(tables), func(f int) error {
@@ -142,7 +147,7 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	filter, tables := tables[len(weights)], slices.Clone(tables[:len(weights)])
 	err = parallel.For(ctx, opts.Threads, len(tables), func(f int) error {
@@ -152,7 +157,7 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 		hadamard(tables[f])
 		return nil
 	})
-	return func(sums []float64, x []byte) {
+	t.values, t.add = float64(len(tables)*size), func(sums []float64, x []byte) {
 		words := h.words.spell(x)
 		for f, table := range tables {
 			var sum float64
@@ -161,5 +166,6 @@ func (h *hamming) fullTable(ctx context.Context, others [][]byte, weights [][]fl
 			}
 			sums[f] += sum
 		}
-	}, err
+	}
+	return err
 }

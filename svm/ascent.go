@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mercer/mercer/internal/explicit"
-	"github.com/mercer/mercer/internal/simd"
 )
 
 // point is a value and a gradient for each variable.
@@ -20,7 +19,7 @@ type point struct{ value, gradient []float64 }
 
 func newPoint(n int) point { return point{make([]float64, n), make([]float64, n)} }
 
-func ascend(ctx context.Context, m explicit.Matrix, diagonal []float64, p problem, stop stopping, threads int) (Machine, error) {
+func ascend(ctx context.Context, m explicit.Matrix, diagonal []float64, p problem, threads int) (Machine, error) {
 	// The limit counts updates of pairs, of which a product makes many.
 	const updatesPerProduct, easing, caution = 1000, 0.9, 1.5
 	n, coef := len(p.variables), make([]float64, len(diagonal))
@@ -46,11 +45,14 @@ func ascend(ctx context.Context, m explicit.Matrix, diagonal []float64, p proble
 	copy(ahead.gradient, here.gradient)
 	curvature, speed := max(floats.Max(diagonal), 1e-100), 1.0
 	for iterations := 0; ; iterations += updatesPerProduct {
-		extremes := p.settle(here)
+		for t, value := range here.value {
+			p.variables[t].value = value
+		}
+		extremes := p.extremes(here.gradient)
 		if !(curvature < 1e150) {
 			return Machine{}, errOverflow
 		}
-		if converged := extremes.Gap() < stop.tolerance; converged || iterations >= stop.limit {
+		if converged := extremes.Gap() < p.tolerance; converged || iterations >= p.limit {
 			return p.machine(here.gradient, p.bias(here.gradient, extremes), iterations, converged)
 		}
 		floats.AddScaledTo(next.value, ahead.value, 1/curvature, ahead.gradient)
@@ -80,21 +82,6 @@ func ascend(ctx context.Context, m explicit.Matrix, diagonal []float64, p proble
 		}
 		here, next, speed, curvature = next, here, faster, max(easing*curvature, 1e-100)
 	}
-}
-
-// settle gives the variables the values of a point, and returns its extremes.
-func (p problem) settle(at point) simd.Extremes {
-	e := simd.Extremes{High: math.Inf(-1), Low: math.Inf(1)}
-	for t, g := range at.gradient {
-		v := &p.variables[t]
-		if v.value = at.value[t]; v.value < v.high {
-			e.High = max(e.High, g)
-		}
-		if v.value > v.low {
-			e.Low = min(e.Low, g)
-		}
-	}
-	return e
 }
 
 // project moves the values to the nearest that meet the constraints. That is a common

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mercer/mercer/internal/onevsrest"
-	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -45,24 +44,20 @@ func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, 
 	if opts.Start != nil && len(opts.Start) != len(scored) {
 		return nil, errBadStart
 	}
-	c := &Classifier[L]{Classes: classes, Machines: make([]Machine, len(scored))}
-	meter := parallel.NewMeter(int64(len(scored)), opts.Progress)
-	err = parallel.For(ctx, sideBySide(gram, opts.Threads), len(scored), func(m int) (err error) {
+	machines, err := solve(ctx, gram, len(scored), func(m int) (problem, error) {
 		variables := make([]variable, n)
 		for i, sign := range onevsrest.Signs(labels, scored[m]) {
 			variables[i] = variable{item: i, target: sign, low: min(0, sign*costs[i]), high: max(0, sign*costs[i])}
 		}
 		if opts.Start != nil && !resume(variables, opts.Start[m]) {
-			return errBadStart
+			return problem{}, errBadStart
 		}
-		c.Machines[m], err = problem{variables, 0}.solve(ctx, gram, opts)
-		meter.Add(1)
-		return err
-	})
+		return problem{variables: variables}, nil
+	}, opts)
 	if err != nil {
 		return nil, err
 	}
-	return c, nil
+	return &Classifier[L]{classes, machines}, nil
 }
 
 var errBadStart = errors.New("svm: Start does not come from these labels and weights and a C no larger")

@@ -28,7 +28,7 @@ type descent struct {
 	steps          int
 }
 
-func descend(ctx context.Context, sum explicit.Sum, diagonal []float64, p problem, stop stopping) (Machine, error) {
+func descend(ctx context.Context, sum explicit.Sum, diagonal []float64, p problem) (Machine, error) {
 	// All variables are looked at again after so many passes' worth of work on the active ones.
 	const passesBetweenChecks = 10
 	d := descent{problem: p, sum: sum, diagonal: diagonal, excess: -p.total, gradient: make([]float64, len(p.variables))}
@@ -49,7 +49,7 @@ func descend(ctx context.Context, sum explicit.Sum, diagonal []float64, p proble
 			whole := len(active) == len(p.variables)
 			random.Shuffle(len(active), func(a, b int) { active[a], active[b] = active[b], active[a] })
 			visits += len(active) + 1
-			active, margin = d.pass(ctx, active, margin, stop.tolerance)
+			active, margin = d.pass(ctx, active, margin, p.tolerance)
 			if err := ctx.Err(); err != nil {
 				return Machine{}, err
 			}
@@ -57,7 +57,7 @@ func descend(ctx context.Context, sum explicit.Sum, diagonal []float64, p proble
 				return Machine{}, errOverflow
 			}
 			d.steps++
-			if converged := margin <= stop.tolerance/2; whole && (converged || d.steps >= stop.limit) {
+			if converged := margin <= p.tolerance/2; whole && (converged || d.steps >= p.limit) {
 				return p.machine(d.gradient, d.bias, d.steps, converged)
 			} else if converged {
 				break

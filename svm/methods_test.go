@@ -4,6 +4,7 @@ import (
 	"context"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
@@ -50,6 +51,38 @@ func TestEveryMethodFindsTheSameMachine(t *testing.T) {
 			testkit.Absolute(t, outcome(rows), want, 2e-3)
 		}
 	})
+}
+
+func TestMachinesShareTheRowsOfACache(t *testing.T) {
+	const n, classes = 600, 6
+	points, labels := testkit.Points(1, n, classes), make([]int, n)
+	for i, p := range points {
+		labels[i] = floats.MaxIdx(p)
+	}
+	stored, gram := testkit.Rows(gaussian, points)
+	fetches := func(train func(kernel.Rows)) (count int) {
+		train(testkit.Value(kernel.OnDemand(stored.Diagonal(), 8*n*100, func(_ context.Context, i int, row []float64) error {
+			count += copy(row, gram.RawRowView(i)) / n
+			return nil
+		})))
+		return count
+	}
+	opts := svm.Options{C: 0.3, Threads: 1}
+	want := testkit.Value(svm.Classify(t.Context(), stored, labels, opts))
+	together, apart := fetches(func(rows kernel.Rows) {
+		got := testkit.Value(svm.Classify(t.Context(), rows, labels, opts))
+		testkit.Absolute(t, testkit.Vector(got.Scores(gram.RawRowView(0))...), testkit.Vector(want.Scores(gram.RawRowView(0))...), 5e-3)
+	}), 0
+	for class := range classes {
+		binary := make([]int, n)
+		for i, label := range labels {
+			binary[i] = min(1, max(label-class, class-label))
+		}
+		apart += fetches(func(rows kernel.Rows) { testkit.Value(svm.Classify(t.Context(), rows, binary, opts)) })
+	}
+	if t.Log(together, apart); together >= apart {
+		t.Errorf("%d rows were fetched for the machines together, and %d for each alone", together, apart)
+	}
 }
 
 func train(ctx context.Context, task string, rows kernel.Rows, labels []float64, opts svm.Options) svm.Machine {

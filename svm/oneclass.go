@@ -29,5 +29,5 @@ func OneClass(ctx context.Context, gram kernel.Rows, nu float64, opts Options) (
 		variables[i] = variable{item: i, high: cost, value: min(cost, left)}
 		left -= variables[i].value
 	}
-	return problem{variables, nu * total}.solve(ctx, gram, opts)
+	return problem{variables: variables, total: nu * total}.solveAlone(ctx, gram, opts)
 }

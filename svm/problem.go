@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/mercer/mercer/internal/explicit"
+	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
 )
@@ -20,6 +21,9 @@ type problem struct {
 	// variables are in order of item, and start from values that meet the constraints.
 	variables []variable
 	total     float64
+	// A solver is done within the tolerance, and gives up at the limit of iterations.
+	tolerance float64
+	limit     int
 }
 
 type variable struct {
@@ -28,40 +32,62 @@ type variable struct {
 	value             float64
 }
 
-// stopping says when a solver is done, and when it gives up.
-type stopping struct {
-	tolerance float64
-	limit     int
-}
-
 var errOverflow = errors.New("svm: the kernel values times C overflow; normalise the kernel or lower C")
 
-// solve takes the method that suits how the matrix is held.
-func (p problem) solve(ctx context.Context, gram kernel.Rows, opts Options) (Machine, error) {
-	stop := stopping{cmp.Or(opts.Tolerance, 1e-3), cmp.Or(opts.MaxIterations, max(10_000_000, 100*len(p.variables)))}
-	p.variables = slices.DeleteFunc(p.variables, func(v variable) bool { return v.low == v.high })
-	if m, ok := gram.(explicit.Matrix); ok && m.Batched() {
-		return ascend(ctx, m, gram.Diagonal(), p, stop, opts.Threads)
-	} else if ok {
-		return descend(ctx, m.NewSum(), gram.Diagonal(), p, stop)
-	}
-	s := solver{problem: p, gram: gram}
-	if size := workingSetSize(gram); size > 0 {
-		return s.solveInSets(ctx, size, stop)
-	}
-	return s.solveWhole(ctx, stop)
-}
-
-// sideBySide returns how many machines to train at once. It is one where that has
-// all the threads and all the cache to itself.
-func sideBySide(gram kernel.Rows, threads int) int {
-	if m, ok := gram.(explicit.Matrix); ok {
-		return explicit.Share(m, threads)
+// solve trains count machines, by the method that suits how the matrix is held.
+func solve(ctx context.Context, gram kernel.Rows, count int, pose func(m int) (problem, error), opts Options) ([]Machine, error) {
+	machines, meter := make([]Machine, count), parallel.NewMeter(int64(count), opts.Progress)
+	ready := func(m int) (problem, error) {
+		p, err := pose(m)
+		p.tolerance, p.limit = cmp.Or(opts.Tolerance, 1e-3), cmp.Or(opts.MaxIterations, max(10_000_000, 100*len(p.variables)))
+		p.variables = slices.DeleteFunc(p.variables, func(v variable) bool { return v.low == v.high })
+		return p, err
 	}
 	if workingSetSize(gram) > 0 {
-		return 1
+		return machines, solveInSets(ctx, gram, machines, ready, opts)
 	}
-	return threads
+	features, _ := gram.(explicit.Matrix)
+	threads := opts.Threads
+	if features != nil {
+		threads = explicit.Share(features, threads)
+	}
+	return machines, parallel.For(ctx, threads, count, func(m int) error {
+		p, err := ready(m)
+		switch {
+		case err != nil:
+		case features == nil:
+			machines[m], err = (&solver{problem: p, gram: gram}).solveWhole(ctx)
+		case features.Batched():
+			machines[m], err = ascend(ctx, features, gram.Diagonal(), p, opts.Threads)
+		default:
+			machines[m], err = descend(ctx, features.NewSum(), gram.Diagonal(), p)
+		}
+		meter.Add(1)
+		return err
+	})
+}
+
+func (p problem) solveAlone(ctx context.Context, gram kernel.Rows, opts Options) (Machine, error) {
+	machines, err := solve(ctx, gram, 1, func(int) (problem, error) { return p, nil }, opts)
+	if err != nil {
+		return Machine{}, err
+	}
+	return machines[0], nil
+}
+
+// extremes returns the highest gradient of a variable that may rise, and the lowest of one
+// that may fall.
+func (p problem) extremes(gradient []float64) simd.Extremes {
+	e := simd.Extremes{High: math.Inf(-1), Low: math.Inf(1)}
+	for t, v := range p.variables {
+		if v.value < v.high {
+			e.High = max(e.High, gradient[t])
+		}
+		if v.value > v.low {
+			e.Low = min(e.Low, gradient[t])
+		}
+	}
+	return e
 }
 
 // bias returns the mean gradient of the variables between their bounds, or without

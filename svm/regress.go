@@ -30,5 +30,5 @@ func Regress(ctx context.Context, gram kernel.Rows, values []float64, epsilon fl
 			variable{item: i, target: v - epsilon, high: costs[i]},
 			variable{item: i, target: v + epsilon, low: -costs[i]})
 	}
-	return problem{variables, 0}.solve(ctx, gram, opts)
+	return problem{variables: variables}.solveAlone(ctx, gram, opts)
 }

@@ -30,7 +30,7 @@ type solver struct {
 	pool simd.Pool
 }
 
-func (s *solver) solveWhole(ctx context.Context, stop stopping) (Machine, error) {
+func (s *solver) solveWhole(ctx context.Context) (Machine, error) {
 	// A round ends when the active variables are optimal; then all are checked.
 	for iterations := 0; ; {
 		fitted, err := s.fit(ctx)
@@ -41,10 +41,10 @@ func (s *solver) solveWhole(ctx context.Context, stop stopping) (Machine, error)
 			return Machine{}, err
 		}
 		extremes := s.pool.Extremes()
-		if converged := extremes.Gap() < stop.tolerance; converged || iterations >= stop.limit {
+		if converged := extremes.Gap() < s.tolerance; converged || iterations >= s.limit {
 			return s.machine(extremes, iterations, converged)
 		}
-		done, err := s.optimise(ctx, stop.tolerance, stop.limit-iterations)
+		done, err := s.optimise(ctx, s.tolerance, s.limit-iterations)
 		if err != nil {
 			return Machine{}, err
 		}

@@ -22,7 +22,7 @@ func (q *query) batches(ctx context.Context, args []string) (iter.Seq2[model.Dat
 		d, err := q.load(args, q.info.Columns)
 		from, to := q.part.of(len(d.IDs))
 		q.predict.Runtime, q.skipped = q.runtime(), -from
-		return d.rows(ctx, from, to), err
+		return d.batches(ctx, from, to), err
 	}
 	paths, err := q.dataPaths(args)
 	if err != nil {
@@ -37,9 +37,33 @@ func (q *query) batches(ctx context.Context, args []string) (iter.Seq2[model.Dat
 		first, end = q.part.of(count)
 	}
 	limit := min(batchBytes, int(q.budget.left()/16))
-	q.budget.spend(2*float64(limit) + batchItems*record{}.weight())
+	q.budget.spend(batchItems * record{}.weight())
+	q.budget.spendShare(2*float64(limit), 2*batchBytes)
 	q.predict.Runtime = q.runtime()
 	return q.readBatches(paths, first, end, limit), nil
+}
+
+// batches yields the items from to to, or their precomputed rows if they have any.
+func (d dataset) batches(ctx context.Context, from, to int) iter.Seq2[model.Data, error] {
+	return func(yield func(model.Data, error) bool) {
+		height := batchItems
+		if d.matrix != nil {
+			height = min(max(1, batchBytes/(8*d.matrix.Width)), height)
+		}
+		for top := from; top < to; top += height {
+			end := min(to, top+height)
+			if d.matrix == nil {
+				if !yield(d.slice(top, end), nil) {
+					return
+				}
+				continue
+			}
+			block, err := d.matrix.Block(ctx, top, end)
+			if !yield(model.Data{IDs: d.IDs[top:end], Precomputed: block}, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func (q *query) countItems(paths []string) (count int, err error) {

@@ -30,9 +30,9 @@ const bytesPerItemByte, bytesPerModelByte, bytesPerTableByte = 5, 5, 16
 type budget struct {
 	// asked is that of the flag, if it was given.
 	asked, limit int64
-	// spent is what the command holds itself. matrix of that is a given matrix or its
-	// cache, which would grow with the budget up to wholeMatrix.
-	spent, matrix, wholeMatrix float64
+	// spent is what the command holds itself. share of that, such as a given matrix or its
+	// cache, would grow with the budget up to whole.
+	spent, share, whole float64
 }
 
 func (b *budget) start() {
@@ -69,9 +69,10 @@ func (b *budget) spend(bytes float64) bool {
 	return b.free() > 0
 }
 
-func (b *budget) spendOnMatrix(held, whole float64) {
+// spendShare is spend for bytes that would be more under a larger budget, up to whole.
+func (b *budget) spendShare(held, whole float64) {
 	b.spend(held)
-	b.matrix, b.wholeMatrix = held, whole
+	b.share, b.whole = held, whole
 }
 
 // check refuses the work if more has been spent than there is.
@@ -85,10 +86,10 @@ func (b *budget) check(work string) error {
 // refuse says what --memory would leave so many more bytes free.
 func (b *budget) refuse(work string, bytes float64, instead string) error {
 	const mebibyte = 1 << 20
-	others := b.spent - b.matrix + bytes
-	need := (others+min(b.wholeMatrix, others*wholeShare/(1-wholeShare)))/liveShare + programBytes
+	others := b.spent - b.share + bytes
+	need := (others+min(b.whole, others*wholeShare/(1-wholeShare)))/liveShare + programBytes
 	if need <= leastBudget {
-		need = bytes + b.wholeMatrix
+		need = bytes + b.whole
 	}
 	// What is printed must be enough.
 	if need *= 1.01; need > 10*mebibyte {

@@ -44,6 +44,20 @@ func (a *app) newDataset(all []record, skipped int) dataset {
 	return d
 }
 
+// slice returns the items from to to, exclusive, of which there is at least one.
+func (d dataset) slice(from, to int) model.Data {
+	part := model.Data{IDs: d.IDs[from:to]}
+	switch vectors, ok := d.Vectors.(*mat.Dense); {
+	case ok:
+		part.Vectors = vectors.Slice(from, to, 0, vectors.RawMatrix().Cols)
+	case d.Series != nil:
+		part.Series = d.Series[from:to]
+	default:
+		part.Sequences = d.Sequences[from:to]
+	}
+	return part
+}
+
 // load reads all of the data. columns are the training ids that a precomputed
 // matrix must have, or nil if it is the training matrix itself.
 func (j *job) load(args, columns []string) (d dataset, err error) {

@@ -52,12 +52,11 @@ func (q *query) eval(ctx context.Context, args []string, r *reporting) error {
 	}
 	e := report.Evaluation{Classes: q.info.Classes, Labels: d.Labels, Values: d.Values}
 	q.budget.spend(r.footprint(len(d.IDs), len(e.Classes)))
-	batches := func(yield func(model.Data, error) bool) { yield(d.Data, nil) }
-	if d.matrix != nil {
-		batches = d.rows(ctx, 0, len(d.IDs))
-	}
 	q.predict.Runtime = q.runtime()
-	for predictions, err := range q.model.Stream(ctx, batches, q.predict) {
+	if progress := q.predict.Progress; progress != nil {
+		q.predict.Progress = func(stage string, done, _ int64) { progress(stage, int64(len(e.Predictions))+done, int64(len(d.IDs))) }
+	}
+	for predictions, err := range q.model.Stream(ctx, d.batches(ctx, 0, len(d.IDs)), q.predict) {
 		if err != nil {
 			return q.blame(err)
 		}

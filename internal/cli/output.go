@@ -85,7 +85,7 @@ func (a *app) write(path string, produce func(io.Writer) error) error {
 		case ".gz":
 			packer = gzip.NewWriter(w)
 		case ".zst":
-			if packer, err = zstd.NewWriter(w, zstd.WithEncoderConcurrency(1)); err != nil {
+			if packer, err = zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20)); err != nil {
 				return err
 			}
 		default:

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"context"
-	"iter"
 	"os"
 	"slices"
 
 	"github.com/mercer/mercer/internal/matrixfile"
-	"github.com/mercer/mercer/model"
 )
 
 // A training matrix is loaded if it takes at most wholeShare of the budget, and is
@@ -44,33 +41,20 @@ func (j *job) withMatrix(d dataset, columns []string) (dataset, error) {
 		}
 		if err := m.Arrange(d.IDs, columns); err != nil || !training {
 			d.matrix = m
-			j.budget.spend(min(m.Bytes(), share*left))
+			j.budget.spendShare(min(m.Bytes(), share*left+batchBytes), m.Bytes())
 			return err
 		}
-		held := m.Bytes()
+		held, cache := m.Bytes(), max(int64(cacheShare*left), 16*int64(m.Width))
 		if m.InMemory() {
 			j.plan("the given matrix is held, in " + size(held))
 		} else {
-			held = max(cacheShare*left, 16*float64(m.Width))
-			j.plan("the given matrix of " + size(m.Bytes()) + " stays on disk, and is read through a cache of " + size(held))
+			// The SVM holds a quarter as much again as the cache.
+			held = 1.25 * float64(cache)
+			j.plan("the given matrix of " + size(m.Bytes()) + " stays on disk, and is read through a cache of " + size(float64(cache)))
 		}
-		j.budget.spendOnMatrix(held, m.Bytes())
-		d.Gram, err = m.Gram(int64(held))
+		j.budget.spendShare(held, m.Bytes())
+		d.Gram, err = m.Gram(cache)
 		return err
 	})
 	return d, err
-}
-
-// rows yields the precomputed rows of the items from to to, in batches.
-func (d dataset) rows(ctx context.Context, from, to int) iter.Seq2[model.Data, error] {
-	return func(yield func(model.Data, error) bool) {
-		height := min(max(1, batchBytes/(8*d.matrix.Width)), batchItems)
-		for top := from; top < to; top += height {
-			end := min(to, top+height)
-			block, err := d.matrix.Block(ctx, top, end)
-			if !yield(model.Data{IDs: d.IDs[top:end], Precomputed: block}, err) || err != nil {
-				return
-			}
-		}
-	}
 }

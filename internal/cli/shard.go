@@ -58,17 +58,3 @@ func (g *gram) writeShard(ctx context.Context, space *model.Space, rows dataset,
 		})
 	})
 }
-
-// slice returns the items from to to, exclusive, of which there is at least one.
-func (d dataset) slice(from, to int) model.Data {
-	part := model.Data{IDs: d.IDs[from:to]}
-	switch vectors, ok := d.Vectors.(*mat.Dense); {
-	case ok:
-		part.Vectors = vectors.Slice(from, to, 0, vectors.RawMatrix().Cols)
-	case d.Series != nil:
-		part.Series = d.Series[from:to]
-	default:
-		part.Sequences = d.Sequences[from:to]
-	}
-	return part
-}
