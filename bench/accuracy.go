@@ -92,7 +92,7 @@ func landmarks(ctx context.Context, _ string) error {
 		if err != nil {
 			return err
 		}
-		for _, count := range []int{250, 500, 1000, 2000} {
+		for _, count := range []int{250, 1000, 2000} {
 			for _, learner := range []model.Learner{model.SVM, model.Ridge} {
 				var m *model.Model
 				seconds, err := timed(func() (err error) {

@@ -31,14 +31,15 @@ func scaleRows() []scaleRow {
 	shards := []string{"gram protein:30000 --shard 1/2 -o @1", "gram protein:30000 --shard 2/2 -o @2", "merge @1 @2 -o @k.npy"}
 	return []scaleRow{
 		train("stored", "4GiB", "protein:10000"),
-		train("cache", "512MiB", "protein:30000"),
-		train("cache-kmer", "512MiB", "dna:30000 -k spectrum(k=6) --solver kernel"),
+		train("cache", "512MiB", "dna:30000 -k gaussian(spectrum(k=6))"),
+		train("stored-2k", "4GiB", "protein:2000"),
+		train("cache-2k", "48MiB", "protein:2000"),
 		train("gapped-30k", "512MiB", "dna:30000"),
 		train("gapped-125k", "4GiB", "dna:125000"),
 		train("gapped-500k", "4GiB", "dna:500000"),
 		train("spectrum-125k", "4GiB", "dna:125000 -k spectrum(k=6)"),
 		train("spectrum-500k", "4GiB", "dna:500000 -k spectrum(k=6)"),
-		train("mismatch-500k", "4GiB", "protein:500000 -k mismatch"),
+		train("mismatch-125k", "4GiB", "protein:125000 -k mismatch"),
 		train("landmarks-svm", "4GiB", "protein:100000 --landmarks 500"),
 		train("landmarks-ridge", "4GiB", "protein:100000 --landmarks 500 --learner ridge"),
 		{"pca-25k", "4GiB", []string{"pca protein:25000 --landmarks 500 -n 10 -o @pca"}},

@@ -45,3 +45,25 @@ func ExampleSum() {
 	fmt.Println(kernel.Sum(kernel.Linear(), square).Eval([]float64{1, 2}, []float64{1, 1}))
 	// Output: 12
 }
+
+func ExampleNystrom() {
+	points := [][]float64{{1, 0}, {0, 1}, {2, 3}, {4, 1}}
+	// Two landmarks span the plane, so here nothing is lost.
+	a, err := kernel.Nystrom(context.Background(), kernel.Linear(), points, []int{0, 1}, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	row, err := a.Rows.Row(context.Background(), 3)
+	fmt.Printf("%.0f %v\n", row, err)
+	// Output: [4 1 11 17] <nil>
+}
+
+func ExampleCached() {
+	const twoRows = 2 * 3 * 8
+	rows, err := kernel.Cached(context.Background(), kernel.Linear(), [][]float64{{1}, {2}, {3}}, twoRows, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(rows.Row(context.Background(), 2))
+	// Output: [3 6 9] <nil>
+}

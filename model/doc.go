@@ -10,6 +10,9 @@
 // [Space] gives the kernel matrix itself, for the packages kernel, svm, ridge,
 // kpca and distkernel, which also work on types that this one does not know.
 //
+// Each call plans its work within [Runtime.Memory], and refuses at once what cannot fit.
+// For many items see [Options.Landmarks], [Options.Solver], [Space.Blocks] and [Data.Gram].
+//
 // Kernel expressions look like "mismatch(k=5,m=1)", "0.7*la + 0.3*spectrum(k=3)"
 // or "cpd(dtw(band=5),beta=1)". [Kernels] lists the names.
 package model

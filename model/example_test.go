@@ -62,3 +62,40 @@ func ExampleLoad() {
 	fmt.Println(m.Info().Classes)
 	// Output: [Pkinase RRM_1 fn3 globin]
 }
+
+func ExampleCrossValidate() {
+	data := readFASTA("../testdata/proteins.train.fa")
+	v, err := model.CrossValidate(context.Background(), data, model.Folds{Count: 3}, model.Options{Learner: model.Ridge})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(v.Predictions[0].Label, data.Labels[0])
+	// Output: fn3 fn3
+}
+
+func ExamplePCA() {
+	m, coordinates, err := model.PCA(context.Background(), readFASTA("../testdata/proteins.train.fa"), 2, model.Options{Landmarks: 50})
+	if err != nil {
+		log.Fatal(err)
+	}
+	items, components := coordinates.Dims()
+	fmt.Println(items, "points in", components, "dimensions, through", m.Info().Held, "landmarks")
+	// Output: 104 points in 2 dimensions, through 50 landmarks
+}
+
+func ExampleSpace_Blocks() {
+	ctx, opts := context.Background(), model.Options{Runtime: model.Runtime{Memory: 50_000}}
+	space, err := model.NewSpace(ctx, readFASTA("../testdata/proteins.train.fa"), opts)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for block, err := range space.Blocks(ctx) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(block.Dims())
+	}
+	// Output:
+	// 60 104
+	// 44 104
+}

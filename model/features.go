@@ -12,7 +12,7 @@ import (
 	"github.com/mercer/mercer/kernel"
 )
 
-var errNoFeatures = badOption(errors.New("the linear solver needs spectrum, mismatch, gapped or gappypair, or a weighted sum of them, with windows of at most 12 amino acids or 32 bases"))
+var errNoFeatures = badOption(errors.New("the linear solver needs spectrum, mismatch, gapped or gappypair, or a weighted sum of them, with windows of at most 12 amino acids or 32 bases, and no precomputed matrix"))
 
 // kmerMatrix is the matrix of a weighted sum of k-mer kernels, known by their features.
 type kmerMatrix struct {
@@ -28,7 +28,7 @@ type kmerPart struct {
 
 func (s *Space) kmerRows(ctx context.Context, d demand) (kernel.Rows, error) {
 	summands := s.kernel.summands(1)
-	if summands == nil || !d.linear || s.given != nil || s.opts.Repair != "" {
+	if summands == nil || s.given != nil || s.opts.Repair != "" {
 		return nil, errNoFeatures
 	}
 	const sequenceBytes = 160

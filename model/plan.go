@@ -67,7 +67,7 @@ func (s *Space) choose(ctx context.Context, d demand) (kernel.Rows, error) {
 	}
 	whole := stored + d.copies*matrix
 	fits := whole <= l.room()
-	if wanted := s.opts.Solver == LinearSolver; wanted || (d.linear && s.opts.Solver == "" && s.gram == nil && (!fits || len(s.items) > linearItems)) {
+	if wanted := s.opts.Solver == LinearSolver; d.linear && (wanted || (s.opts.Solver == "" && s.gram == nil && (!fits || len(s.items) > linearItems))) {
 		if rows, err := s.kmerRows(ctx, d); err == nil || wanted || ctx.Err() != nil {
 			return rows, err
 		}

@@ -71,6 +71,21 @@ func TestClassifierRegressesOnSigns(t *testing.T) {
 	})
 }
 
+func ExampleClassify() {
+	ctx := context.Background()
+	rows, err := kernel.Cached(ctx, kernel.Linear(), [][]float64{{1}, {2}, {8}, {9}}, 1<<20, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	c, err := ridge.Classify(ctx, rows, []string{"small", "small", "large", "large"}, ridge.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	// These are the kernel values of 7 against the four items.
+	fmt.Println(c.Predict([]float64{7, 14, 56, 63}))
+	// Output: large
+}
+
 func ExampleRegress() {
 	ctx, k := context.Background(), kernel.Linear()
 	items := [][]float64{{1}, {2}, {3}, {4}}

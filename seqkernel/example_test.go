@@ -32,3 +32,15 @@ func ExampleLocalAlignment() {
 	fmt.Printf("%.2f\n", kernel.Normalize(k).Eval(x, z))
 	// Output: 0.42
 }
+
+// A site is the same on either strand.
+func ExampleGapped() {
+	k, err := seqkernel.Gapped(alphabet.DNA, 6, 4, true)
+	if err != nil {
+		log.Fatal(err)
+	}
+	x := linear.NewSeq("x", []alphabet.Letter("CCACCAGGTGGC"), alphabet.DNA)
+	z := linear.NewSeq("z", []alphabet.Letter("GCCACCTGGTGG"), alphabet.DNA)
+	fmt.Println(kernel.Normalize(k).Eval(x, z))
+	// Output: 1
+}

@@ -1,7 +1,7 @@
 package seqkernel
 
-// The spectrum (Leslie, Eskin and Noble 2002), mismatch (Leslie, Eskin, Weston
-// and Noble 2003) and gapped k-mer (Ghandi et al. 2014) kernels. Each is a sum,
+// The spectrum (Leslie, Eskin and Noble 2002), mismatch (Leslie et al. 2004)
+// and gapped k-mer (Ghandi et al. 2014) kernels. Each is a sum,
 // over all pairs of windows, of a weight that depends only on their Hamming
 // distance, so no neighbourhood is ever enumerated.
 

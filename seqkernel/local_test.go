@@ -131,6 +131,20 @@ func TestLocalAlignmentOfLongProteins(t *testing.T) {
 	onEveryTier(t, s, []string{weak[:40], "W"}, []string{randomString(r, aminoAcids, 2048), randomString(r, "AD", 2049)}, s.logarithmic)
 }
 
+// Each further repeat of a unit adds the same, so two short proteins tell the value of a long one.
+func TestIdenticalProteinsOf35000Residues(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this takes a billion cells")
+	}
+	s, unit := Scoring{Beta: 0.3, Open: 12, Extend: 1}, randomString(rand.New(rand.NewPCG(1, 1)), aminoAcids, 50)
+	value := func(repeats int) float64 {
+		return s.logarithmic(strings.Repeat(unit, repeats), strings.Repeat(unit, repeats))
+	}
+	x := sequences(strings.Repeat(unit, 700))[0]
+	got := testkit.Value(LocalAlignment(alphabet.Protein, s)).Eval(x, x)
+	testkit.Relative(t, testkit.Vector(got), testkit.Vector(value(4)+696*(value(4)-value(3))), 1e-9)
+}
+
 func TestNearCopiesStayInVectorLanes(t *testing.T) {
 	if !simd.Lanes {
 		t.Skip("this build has no vector lanes")

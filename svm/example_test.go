@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 	"slices"
 
 	"github.com/mercer/mercer/kernel"
@@ -47,4 +48,36 @@ func ExampleClassify() {
 	}
 	fmt.Println(classifier.Predict(cross.RawRowView(0)))
 	// Output: sweet
+}
+
+// onALine returns the matrix of the numbers from 0 to n-1 under a kernel.
+func onALine(n int, k kernel.Func[float64]) kernel.Rows {
+	var numbers []float64
+	for i := range n {
+		numbers = append(numbers, float64(i))
+	}
+	gram, err := kernel.Gram(context.Background(), k, numbers, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	rows, err := kernel.Stored(gram)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return rows
+}
+
+func ExampleRegress() {
+	rows := onALine(3, func(x, z float64) float64 { return x * z })
+	line, err := svm.Regress(context.Background(), rows, []float64{1, 3, 5}, 0, svm.Options{C: 100})
+	// These are the kernel values of 10 against 0, 1 and 2.
+	fmt.Printf("%.1f %v\n", line.Value([]float64{0, 10, 20}), err)
+	// Output: 21.0 <nil>
+}
+
+func ExampleOneClass() {
+	rows := onALine(3, func(x, z float64) float64 { return math.Exp(-(x - z) * (x - z)) })
+	region, err := svm.OneClass(context.Background(), rows, 0.5, svm.Options{})
+	fmt.Println("an item like none of them is novel:", region.Value([]float64{0, 0, 0}) < 0, err)
+	// Output: an item like none of them is novel: true <nil>
 }

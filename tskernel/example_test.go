@@ -1,9 +1,11 @@
 package tskernel_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 
+	"github.com/mercer/mercer/kernel"
 	"github.com/mercer/mercer/tskernel"
 )
 
@@ -30,4 +32,15 @@ func ExampleGAK() {
 	}
 	fmt.Printf("%.2f %.2f\n", k.Eval(x, x), k.Eval(x, z))
 	// Output: 1.00 0.85
+}
+
+func ExampleNewRocket() {
+	zigzag, ramp := tskernel.Series{{0, 1, 0, 1, 0, 1, 0, 1, 0, 1}}, tskernel.Series{{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}}
+	rocket, err := tskernel.NewRocket(context.Background(), []tskernel.Series{zigzag, ramp}, 500, 1, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	k, other := rocket.Kernel(), tskernel.Series{{1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1}}
+	fmt.Println(k.Eval(other, zigzag) > k.Eval(other, ramp))
+	// Output: true
 }

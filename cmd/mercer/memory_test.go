@@ -29,8 +29,8 @@ func measured() {
 }
 
 func TestCommandsKeepTheirBudgetOrNameOneThatDoes(t *testing.T) {
-	if info, _ := debug.ReadBuildInfo(); runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		t.Skip("the peak is read from Linux, and the race detector adds to it")
+	if info, _ := debug.ReadBuildInfo(); testing.Short() || runtime.GOOS != "linux" || slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("the peak of long runs is read from Linux, and the race detector adds to it")
 	}
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
 	// The matrix of the larger takes 70 MiB.

@@ -37,6 +37,8 @@ be gzip or zstd, and - is standard input. To start:
 }
 
 func (c command) manual(flags *pflag.FlagSet) string {
+	const optional = "[=true|false]"
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(100), optional, strings.Repeat(" ", len(optional)))
 	return fmt.Sprintf("Usage: %s\n\n%s\n\nFlags:\n%s\nExample:\n  %s\n",
-		strings.TrimSpace("mercer "+c.name+" "+c.arguments), c.help, flags.FlagUsagesWrapped(100), c.example)
+		strings.TrimSpace("mercer "+c.name+" "+c.arguments), c.help, usages, c.example)
 }

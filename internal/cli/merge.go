@@ -29,8 +29,8 @@ Columns: as for gram.`,
 }
 
 func (a *app) merge(ctx context.Context, paths []string, format matrixfile.Format) error {
-	// A larger block saves little more on reading.
-	const bytesPerID, mostBytes = 80, 256 << 20
+	// The rows of a block are the values of one read, and more than these save little.
+	const bytesPerID, mostRows = 80, 4096
 	if len(paths) == 0 {
 		return usage("no shards given; name the files that gram --shard wrote")
 	}
@@ -54,7 +54,7 @@ func (a *app) merge(ctx context.Context, paths []string, format matrixfile.Forma
 	if a.budget.left() < rowBytes {
 		return a.budget.refuse("a row of the matrix", float64(rowBytes), "")
 	}
-	height := min(len(layout.Rows), int(max(1, min(a.budget.left(), mostBytes)/rowBytes)))
+	height := min(len(layout.Rows), int(min(a.budget.left()/rowBytes, mostRows)))
 	a.note("kernel: " + set.Kernel)
 	a.plan(fmt.Sprintf("%d rows are read and written in blocks of %d", len(layout.Rows), height))
 	values := set.Blocks(ctx, height, a.runtime().Progress)
