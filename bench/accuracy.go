@@ -39,12 +39,12 @@ func showMetrics(task string, e report.Evaluation, wanted ...string) {
 	}
 }
 
-func train(ctx context.Context, name string) (*model.Model, error) {
+func train(ctx context.Context, name string, opts model.Options) (*model.Model, error) {
 	d, err := load(name)
 	if err != nil {
 		return nil, err
 	}
-	return model.Train(ctx, d, model.Options{})
+	return model.Train(ctx, d, opts)
 }
 
 func evaluate(ctx context.Context, m *model.Model, name string, opts model.PredictOptions) (report.Evaluation, error) {
@@ -56,8 +56,8 @@ func evaluate(ctx context.Context, m *model.Model, name string, opts model.Predi
 	return report.Evaluation{Classes: m.Info().Classes, Predictions: predictions, Labels: d.Labels}, err
 }
 
-func trainAndTest(ctx context.Context, training, test string) (*model.Model, report.Evaluation, error) {
-	m, err := train(ctx, training)
+func trainAndTest(ctx context.Context, training, test string, opts model.Options) (*model.Model, report.Evaluation, error) {
+	m, err := train(ctx, training, opts)
 	if err != nil {
 		return nil, report.Evaluation{}, err
 	}
@@ -67,7 +67,7 @@ func trainAndTest(ctx context.Context, training, test string) (*model.Model, rep
 
 func scop40(ctx context.Context, split string) error {
 	test := "scop40/" + split + ".test.fa"
-	m, e, err := trainAndTest(ctx, "scop40/"+split+".train.fa", test)
+	m, e, err := trainAndTest(ctx, "scop40/"+split+".train.fa", test, model.Options{})
 	if err != nil {
 		return err
 	}
@@ -87,28 +87,14 @@ func scop40(ctx context.Context, split string) error {
 
 // landmarks shows what approximating the default kernel costs.
 func landmarks(ctx context.Context, _ string) error {
-	for _, split := range []string{"remote", "random"} {
-		d, err := load("scop40/" + split + ".train.fa")
-		if err != nil {
-			return err
-		}
-		for _, count := range []int{250, 1000, 2000} {
-			for _, learner := range []model.Learner{model.SVM, model.Ridge} {
-				var m *model.Model
-				seconds, err := timed(func() (err error) {
-					m, err = model.Train(ctx, d, model.Options{Landmarks: count, Learner: learner})
-					return err
-				})
+	for _, count := range []int{250, 1000, 2000} {
+		for _, learner := range []model.Learner{model.Ridge, model.SVM} {
+			for _, split := range []string{"remote", "random"} {
+				_, e, err := trainAndTest(ctx, "scop40/"+split+".train.fa", "scop40/"+split+".test.fa", model.Options{Landmarks: count, Learner: learner})
 				if err != nil {
 					return err
 				}
-				e, err := evaluate(ctx, m, "scop40/"+split+".test.fa", model.PredictOptions{})
-				if err != nil {
-					return err
-				}
-				task := fmt.Sprintf("%s, %s, %d landmarks", split, learner, count)
-				showMetrics(task, e, "accuracy")
-				show(task, "seconds", seconds)
+				showMetrics(fmt.Sprintf("%s, %s, %d landmarks", split, learner, count), e, "accuracy")
 			}
 		}
 	}
@@ -116,7 +102,7 @@ func landmarks(ctx context.Context, _ string) error {
 }
 
 func ctcf(ctx context.Context, name string) error {
-	_, e, err := trainAndTest(ctx, "dna/ctcf.train.fa", "dna/ctcf.test.fa")
+	_, e, err := trainAndTest(ctx, "dna/ctcf.train.fa", "dna/ctcf.test.fa", model.Options{})
 	if err == nil {
 		showMetrics(name, e, "auc", "calibration_error")
 	}
@@ -127,7 +113,7 @@ func series(ctx context.Context, _ string) error {
 	const univariate = 5
 	var mean float64
 	for i, set := range []string{"GunPoint", "ArrowHead", "ItalyPowerDemand", "OSULeaf", "ACSF1", "JapaneseVowels", "BasicMotions"} {
-		_, e, err := trainAndTest(ctx, "series/"+set+"_TRAIN.ts", "series/"+set+"_TEST.ts")
+		_, e, err := trainAndTest(ctx, "series/"+set+"_TRAIN.ts", "series/"+set+"_TEST.ts", model.Options{})
 		if err != nil {
 			return err
 		}

@@ -28,10 +28,11 @@ func scaleRows() []scaleRow {
 	train := func(name, memory, args string) scaleRow {
 		return scaleRow{name, memory, []string{"train --label-field 2 -o @model " + args}}
 	}
+	const nonlinear = "dna:30000 -k gaussian(spectrum(k=6))"
 	shards := []string{"gram protein:30000 --shard 1/2 -o @1", "gram protein:30000 --shard 2/2 -o @2", "merge @1 @2 -o @k.npy"}
 	return []scaleRow{
 		train("stored", "4GiB", "protein:10000"),
-		train("cache", "512MiB", "dna:30000 -k gaussian(spectrum(k=6))"),
+		train("cache", "512MiB", nonlinear),
 		train("stored-2k", "4GiB", "protein:2000"),
 		train("cache-2k", "48MiB", "protein:2000"),
 		train("gapped-30k", "512MiB", "dna:30000"),
@@ -47,7 +48,7 @@ func scaleRows() []scaleRow {
 		{"blocks", "512MiB", []string{"gram protein:30000 -k spectrum -o @blocks.npy"}},
 		{"shard", "512MiB", shards[:1]},
 		{"merge", "512MiB", shards},
-		{"on-disk", "512MiB", append(shards[:3:3], "train protein:30000 --label-field 2 --precomputed @k.npy -o @model")},
+		{"on-disk", "512MiB", []string{"gram " + nonlinear + " -o @k.npy", "train " + nonlinear + " --label-field 2 --precomputed @k.npy -o @model"}},
 	}
 }
 

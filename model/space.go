@@ -183,7 +183,7 @@ func copyRows(ctx context.Context, dst *mat.Dense, rows kernel.Rows, top int) er
 // Check tests Mercer's condition on the matrix.
 func (s *Space) Check(ctx context.Context) (kernel.Definiteness, error) {
 	s = s.exact()
-	d := demand{work: "finding all eigenvalues", instead: "check a sample", copies: 1}
+	d := demand{work: "finding all eigenvalues", instead: "check a sample", copies: 2}
 	if err := s.refuse(s.ledgerFor(d), s.matrixBytes(), d); err != nil {
 		return kernel.Definiteness{}, err
 	}

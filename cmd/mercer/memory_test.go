@@ -50,7 +50,7 @@ func TestCommandsKeepTheirBudgetOrNameOneThatDoes(t *testing.T) {
 		cmd.Dir = dir
 		out, err := cmd.CombinedOutput()
 		peak := testkit.Value(strconv.ParseFloat(regexp.MustCompile(`VmHWM:\s*(\d+) kB`).FindStringSubmatch(string(out))[1], 64))
-		if 1024*peak > 1.15*float64(testkit.Value(humanize.ParseBytes(budget))) {
+		if t.Logf("%s: %.0f MiB of %s", command, peak/1024, budget); 1024*peak > 1.15*float64(testkit.Value(humanize.ParseBytes(budget))) {
 			t.Errorf("%s took %.0f MiB of %s", command, peak/1024, budget)
 		}
 		return string(out), err

@@ -16,7 +16,7 @@ import (
 const (
 	// codeBytes of the process are outside the Go runtime's count, and programBytes are
 	// taken before any work, with the few MiB that the library does not count.
-	codeBytes, programBytes = 14 << 20, 22 << 20
+	codeBytes, programBytes = 18 << 20, 24 << 20
 	// leastBudget is the smallest that the whole process can keep.
 	leastBudget = 32 << 20
 	// liveShare of the rest may be alive, which leaves the collector room to work.
