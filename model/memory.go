@@ -78,7 +78,7 @@ func (l ledger) leaving(bytes float64) spending {
 	optional, threads, room := l.divide()
 	fitting := 1 + (threads+max(0, room-bytes))/max(1, l.cost.Scratch)
 	l.Threads = int(min(float64(parallel.Threads(l.Threads)), fitting))
-	return spending{l.Runtime, int64(max(1, optional))}
+	return spending{l.Runtime, int64(math.Ceil(optional)) + 1}
 }
 
 // refusal returns nil if matrices of so many bytes fit, and else the error to complete.
