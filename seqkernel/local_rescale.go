@@ -41,7 +41,7 @@ func (b *batch[F]) rescale(part []byte) {
 		s := &b.scales[lane]
 		s.stray += grown
 		_, exponent := math.Frexp(float64(b.sums[lane]))
-		if exponent <= rescaledBits || !(b.sums[lane] < b.ceiling) {
+		if held := b.sums[lane] < b.ceiling; exponent <= rescaledBits || !held {
 			continue
 		}
 		factor := F(math.Ldexp(1, rescaledBits-exponent))
