@@ -87,7 +87,7 @@ func scop40(ctx context.Context, split string) error {
 
 // landmarks shows what approximating the default kernel costs.
 func landmarks(ctx context.Context, _ string) error {
-	for _, count := range []int{250, 1000, 2000} {
+	for _, count := range []int{250, 1000} {
 		for _, learner := range []model.Learner{model.Ridge, model.SVM} {
 			for _, split := range []string{"remote", "random"} {
 				_, e, err := trainAndTest(ctx, "scop40/"+split+".train.fa", "scop40/"+split+".test.fa", model.Options{Landmarks: count, Learner: learner})
