@@ -19,7 +19,7 @@ import (
 func (s *Space) Blocks(ctx context.Context) iter.Seq2[*mat.Dense, error] {
 	return blocks(func(yield func(*mat.Dense) error) error {
 		n, d := len(s.items), demand{work: "the kernel matrix", results: min(s.matrixBytes(), copiedBytes)}
-		if s.given == nil && s.opts.Repair == "" && s.matrixBytes() > s.ledgerFor(d).with(s.kernel.needs.cost(s.shape, s.shape)).room() {
+		if s.given == nil && s.opts.Repair == "" && s.matrixBytes() > s.matrixLedger(d).room() {
 			return s.strips(ctx, 0, n, false, yield)
 		}
 		rows, err := s.exact().plan(ctx, d)

@@ -45,6 +45,14 @@ func (s *Space) ledgerFor(d demand) ledger {
 	return s.ledger.with(footprint.Cost{Shared: d.results, Scratch: solverBytes * s.shape.Count})
 }
 
+// matrixLedger is ledgerFor with the cost of computing the matrix, unless that was given.
+func (s *Space) matrixLedger(d demand) ledger {
+	if s.given != nil {
+		return s.ledgerFor(d)
+	}
+	return s.ledgerFor(d).with(s.kernel.needs.cost(s.shape, s.shape))
+}
+
 func (s *Space) refuse(l ledger, bytes float64, d demand) error {
 	e := l.refusal(bytes, d.work, len(s.items))
 	if e == nil {
@@ -58,9 +66,9 @@ func (s *Space) choose(ctx context.Context, d demand) (kernel.Rows, error) {
 	if s.opts.Landmarks > 0 {
 		return s.approximate(ctx, d, upTo(len(s.items)))
 	}
-	l, matrix, stored := s.ledgerFor(d), s.matrixBytes(), 0.0
+	l, matrix, stored := s.matrixLedger(d), s.matrixBytes(), 0.0
 	if s.given == nil {
-		l, stored = l.with(s.kernel.needs.cost(s.shape, s.shape)), matrix
+		stored = matrix
 	}
 	if s.opts.Repair != "" {
 		d.work, d.instead, d.copies = "repair", "leave it out", max(d.copies+1, 3)

@@ -149,11 +149,7 @@ func (s *Space) exact() *Space {
 func (s *Space) Gram(ctx context.Context) (*mat.Dense, error) {
 	s = s.exact()
 	d := demand{work: "the whole matrix", instead: "take it in blocks"}
-	l := s.ledgerFor(d)
-	if s.given == nil {
-		l = l.with(s.kernel.needs.cost(s.shape, s.shape))
-	}
-	if err := s.refuse(l, s.matrixBytes(), d); s.gram == nil && err != nil {
+	if err := s.refuse(s.matrixLedger(d), s.matrixBytes(), d); s.gram == nil && err != nil {
 		return nil, err
 	}
 	rows, err := s.plan(ctx, d)

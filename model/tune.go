@@ -136,7 +136,7 @@ func (t *tuner) share() error {
 		if s.ledger = s.ledger.holding(held); t.grid.Combine {
 			d := t.problem.demand(s, cmp.Or(t.grid.Folds.Count, 5))
 			s.opts.Solver, d.work, d.instead, d.learner = KernelSolver, "combining kernels", "combine fewer", false
-			if err := s.refuse(s.ledgerFor(d).with(s.kernel.needs.cost(s.shape, s.shape)), (1+d.copies)*s.matrixBytes(), d); err != nil {
+			if err := s.refuse(s.matrixLedger(d), (1+d.copies)*s.matrixBytes(), d); err != nil {
 				return err
 			}
 		}
@@ -150,7 +150,7 @@ func (t *tuner) makeRoom(next *Space) {
 		return
 	}
 	d := t.problem.demand(next, len(t.validator.lessons))
-	l := next.ledgerFor(d).with(next.kernel.needs.cost(next.shape, next.shape))
+	l := next.matrixLedger(d)
 	if t.best.gram == nil || t.opts.Repair != "" || (2+d.copies)*next.matrixBytes() > l.room() {
 		t.best.forget()
 	}
