@@ -38,7 +38,7 @@ func Subsequence(a alphabet.Alphabet, k int, lambda float64) (kernel.Kernel[seq.
 	if !(lambda > 0 && lambda <= 1) {
 		return nil, fmt.Errorf("subsequence: lambda must be in (0, 1], not %v", lambda)
 	}
-	m := &subsequence{k: k, lambda: lambda, decay: math.Pow(lambda, float64(2*k)), vector: simd.AVX2}
+	m := &subsequence{k: k, lambda: lambda, decay: math.Pow(lambda, float64(2*k)), vector: simd.Lanes}
 	if m.decay < 1e-200 {
 		return nil, fmt.Errorf("subsequence: lambda = %v underflows at k = %d; raise lambda", lambda, k)
 	}

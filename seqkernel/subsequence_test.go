@@ -37,7 +37,7 @@ func TestSubsequenceSumsOccurrences(t *testing.T) {
 		k := rapid.IntRange(1, 5).Draw(t, "k")
 		lambda := rapid.Float64Range(0.05, 1).Draw(t, "lambda")
 		rows, columns := drawStrings(t, "AACGN", 14, 3), drawStrings(t, "AACGN", 14, 10)
-		for _, vector := range []bool{false, simd.AVX2} {
+		for _, vector := range []bool{false, simd.Lanes} {
 			fast := testkit.Value(Subsequence(alphabet.DNA, k, lambda))
 			fast.(coded).method.(*subsequence).vector = vector
 			agree(t, fast, rows, columns, testkit.Pairwise(rows, columns, func(x, z string) (dot float64) {

@@ -33,7 +33,7 @@ func newElastic(name string, e elastic) (kernel.Kernel[Series], error) {
 	case e.band == NoBand || e.band > MaxLength:
 		e.band = MaxLength
 	}
-	if !simd.AVX2 {
+	if !simd.Lanes {
 		e.newRows = nil
 	}
 	return e, nil

@@ -83,6 +83,19 @@ func TestDTWAndGAKFollowTheirRecurrences(t *testing.T) {
 	})
 }
 
+// A form that failed on every pair would otherwise hide behind the next.
+func TestEachVectorFormOfGAKAlone(t *testing.T) {
+	k := testkit.Value(logGAK(30, NoBand)).(elastic)
+	if k.newRows == nil {
+		t.Skip("no vector routines")
+	}
+	x, z := Series(testkit.Points(1, 2, 25)), Series(testkit.Points(2, 2, 31))
+	for _, form := range k.newRows() {
+		k.newRows = func() []laneRows { return []laneRows{form} }
+		testkit.Absolute(t, testkit.Vector(k.Eval(x, z)), testkit.Vector(naiveLogGAK(30, NoBand)(x, z)), 1e-7)
+	}
+}
+
 func TestGAKOfLongSeries(t *testing.T) {
 	x, z := Series(testkit.Points(1, 1, 1500)), Series(testkit.Points(2, 1, 1400))
 	want := testkit.Vector(naiveLogGAK(20, NoBand)(x, z))

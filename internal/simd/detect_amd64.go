@@ -4,10 +4,10 @@ package simd
 
 import "golang.org/x/sys/cpu"
 
-// AVX2 reports whether the vector routines can run.
+// AVX2 reports whether the routines that only x86 has can run.
 var AVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// Lanes reports whether the routines of local alignment and Hamming tiles can run.
+// Lanes reports whether the routines that x86 and Arm both have can run.
 var Lanes = AVX2
 
 // tilePlace returns where hammingTile leaves a lane's sum.

@@ -6,8 +6,9 @@ package simd
 // vectorBlock is the number of elements that the assembly takes at a time.
 const vectorBlock = 16
 
-func vectorPart(n int) int {
-	if !AVX2 {
+// vectorPart returns how many of n elements go to a routine, which may be absent.
+func vectorPart(n int, present bool) int {
+	if !present {
 		return 0
 	}
 	return n - n%vectorBlock
@@ -16,7 +17,7 @@ func vectorPart(n int) int {
 // Axpy adds a times x to dst.
 func Axpy(dst []float64, a float64, x []float64) {
 	x = x[:len(dst)]
-	n := vectorPart(len(dst))
+	n := vectorPart(len(dst), Lanes)
 	if n > 0 {
 		axpy(dst[:n], a, x)
 	}
@@ -29,7 +30,7 @@ func Axpy(dst []float64, a float64, x []float64) {
 // Butterfly replaces each a and b by a + b and a - b.
 func Butterfly(a, b []float64) {
 	b = b[:len(a)]
-	i := vectorPart(len(a))
+	i := vectorPart(len(a), Lanes)
 	if i > 0 {
 		butterfly(a[:i], b)
 	}
@@ -42,7 +43,7 @@ func Butterfly(a, b []float64) {
 func Dot(x, z []float64) float64 {
 	var even, odd float64
 	z = z[:len(x)]
-	i := vectorPart(len(x))
+	i := vectorPart(len(x), Lanes)
 	if i > 0 {
 		even = dot(x[:i], z)
 	}
@@ -60,7 +61,7 @@ func Dot(x, z []float64) float64 {
 func SquaredDistance(x, z []float64) float64 {
 	var sum float64
 	z = z[:len(x)]
-	i := vectorPart(len(x))
+	i := vectorPart(len(x), Lanes)
 	if i > 0 {
 		sum = squaredDistance(x[:i], z)
 	}
@@ -74,7 +75,7 @@ func SquaredDistance(x, z []float64) float64 {
 // CountAbove returns how many values exceed the threshold.
 func CountAbove(x []float64, threshold float64) int {
 	var counts [4]int64
-	n := vectorPart(len(x))
+	n := vectorPart(len(x), Lanes)
 	if n > 0 {
 		countAbove(&counts, x[:n], threshold)
 	}
@@ -97,7 +98,7 @@ const (
 // columns, stored row by row.
 func MulPanel(dst *[PanelRows][PanelWidth]float64, rows *[PanelRows][]float64, panel []float64) {
 	n := len(rows[0])
-	if AVX2 {
+	if Lanes {
 		mulPanel(dst, rows[0], rows[1][:n], rows[2][:n], rows[3][:n], panel[:n*PanelWidth])
 		return
 	}
@@ -122,7 +123,7 @@ const RotateWidth = 16
 // Rotate applies plane rotation i, a cosine and a sine, to rows i and i+1 of
 // the strip, for each i in turn.
 func Rotate(strip [][RotateWidth]float64, rotations [][2]float64) {
-	if AVX2 && len(rotations) > 0 {
+	if Lanes && len(rotations) > 0 {
 		rotate(strip[:len(rotations)+1], rotations)
 		return
 	}

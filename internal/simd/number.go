@@ -13,7 +13,7 @@ func NewField(shift, width int, factor uint64) Field {
 // times its factor.
 func Number(dst []uint32, words []uint64, fields []Field, base uint32) {
 	dst = dst[:len(words)]
-	if n := vectorPart(len(words)); n > 0 && len(fields) > 0 {
+	if n := vectorPart(len(words), AVX2); n > 0 && len(fields) > 0 {
 		number(dst, words[:n], fields, uint64(base))
 		if last := len(words) - vectorBlock; n < len(words) {
 			number(dst[last:], words[last:], fields, uint64(base))

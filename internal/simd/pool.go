@@ -76,7 +76,7 @@ func (p *Pool) Partner(i int, row []float64, minCurvature float64) int {
 	n := len(p.Item)
 	diagonal, gradient, fall, gathered := p.Diagonal[:n], p.Gradient[:n], p.fall[:n], p.gathered[:n]
 	top, self := gradient[i], diagonal[i]
-	chosen, best, done := -1, 0.0, vectorPart(n)
+	chosen, best, done := -1, 0.0, vectorPart(n, AVX2)
 	if done > 0 {
 		var lanes [3][4]float64
 		partner(&lanes, p.Item[:done], row, gathered, diagonal, gradient, fall, top, self, minCurvature)
@@ -114,7 +114,7 @@ func (p *Pool) Step(size float64, row []float64) Extremes {
 	n := len(p.Item)
 	gradient, rise, fall, gathered := p.Gradient[:n], p.rise[:n], p.fall[:n], p.gathered[:n]
 	e := Extremes{-1, math.Inf(-1), math.Inf(1)}
-	done := vectorPart(n)
+	done := vectorPart(n, AVX2)
 	if done > 0 {
 		lanes := [3][4]float64{0: {e.High, e.High, e.High, e.High}, 2: {e.Low, e.Low, e.Low, e.Low}}
 		step(&lanes, p.Item[:done], row, gathered, gradient, rise, fall, size)

@@ -2,7 +2,7 @@
 //
 // A kernel's routine compares one item with several others, one to a vector
 // lane; lanes never affect each other. These routines may be called only when
-// [AVX2] is true, or for two of them [Lanes], and each kernel has a portable twin.
+// [Lanes] is true, and each kernel has a portable twin.
 // Buffers hold one vector after another.
 package simd
 
