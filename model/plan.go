@@ -40,8 +40,8 @@ func (s *Space) forget() { s.rows, s.gram, s.repair, s.approximation = nil, nil,
 
 // ledgerFor returns the ledger of some work, without the kernel's own cost.
 func (s *Space) ledgerFor(d demand) ledger {
-	// A solver has a dozen figures for each of two variables an item.
-	const solverBytes = 260
+	// A solver has thirteen figures for each of two variables an item.
+	const solverBytes = 276
 	return s.ledger.with(footprint.Cost{Shared: d.results, Scratch: solverBytes * s.shape.Count})
 }
 

@@ -32,21 +32,40 @@ type variable struct {
 	value             float64
 }
 
+// supports is 1 for a support vector, and otherwise 0.
+func (v variable) supports() int {
+	if v.value == 0 {
+		return 0
+	}
+	return 1
+}
+
+func (p problem) supportVectors() (count int) {
+	for _, v := range p.variables {
+		count += v.supports()
+	}
+	return count
+}
+
 var errOverflow = errors.New("svm: the kernel values times C overflow; normalise the kernel or lower C")
 
 // solve trains count machines, by the method that suits how the matrix is held.
 func solve(ctx context.Context, gram kernel.Rows, count int, pose func(m int) (problem, error), opts Options) ([]Machine, error) {
 	machines, meter := make([]Machine, count), parallel.NewMeter(int64(count), opts.Progress)
+	features, _ := gram.(explicit.Matrix)
+	inSets := workingSetSize(gram) > 0
 	ready := func(m int) (problem, error) {
 		p, err := pose(m)
 		p.tolerance, p.limit = cmp.Or(opts.Tolerance, 1e-3), cmp.Or(opts.MaxIterations, max(10_000_000, 100*len(p.variables)))
-		p.variables = slices.DeleteFunc(p.variables, func(v variable) bool { return v.low == v.high })
+		// On a stored matrix, fixed variables keep the others in line with the rows.
+		if inSets || features != nil {
+			p.variables = slices.DeleteFunc(p.variables, func(v variable) bool { return v.low == v.high })
+		}
 		return p, err
 	}
-	if workingSetSize(gram) > 0 {
+	if inSets {
 		return machines, solveInSets(ctx, gram, machines, ready, opts)
 	}
-	features, _ := gram.(explicit.Matrix)
 	threads := opts.Threads
 	if features != nil {
 		threads = explicit.Share(features, threads)

@@ -19,6 +19,10 @@ const (
 	minCurvature = 1e-12
 	// shrinkInterval is the number of iterations between shrinkings.
 	shrinkInterval = 50
+	// Whole rows stream from memory faster than a part of one is gathered, and shrinking
+	// ends in reading the row of every support vector again. It waits for so many
+	// iterations a support vector, which many machines never reach.
+	wholeIterations = 3
 )
 
 type solver struct {
@@ -28,27 +32,29 @@ type solver struct {
 	// figures of each.
 	ids  []int
 	pool simd.Pool
+	// support counts the variables that are not 0, while the pool is whole.
+	support int
 }
 
 func (s *solver) solveWhole(ctx context.Context) (Machine, error) {
 	// A round ends when the active variables are optimal; then all are checked.
 	for iterations := 0; ; {
-		fitted, err := s.fit(ctx)
-		if err == nil {
-			err = s.activateAll(fitted)
-		}
-		if err != nil {
-			return Machine{}, err
+		if !s.pool.Whole {
+			if err := s.activateAll(ctx); err != nil {
+				return Machine{}, err
+			}
 		}
 		extremes := s.pool.Extremes()
 		if converged := extremes.Gap() < s.tolerance; converged || iterations >= s.limit {
-			return s.machine(extremes, iterations, converged)
+			return s.problem.machine(s.pool.Gradient, s.bias(s.pool.Gradient, extremes), iterations, converged)
 		}
 		done, err := s.optimise(ctx, s.tolerance, s.limit-iterations)
 		if err != nil {
 			return Machine{}, err
 		}
-		iterations += done
+		if iterations += done; done == 0 {
+			return Machine{}, errOverflow
+		}
 	}
 }
 
@@ -60,7 +66,10 @@ func (s *solver) optimise(ctx context.Context, tolerance float64, limit int) (in
 			if err := ctx.Err(); err != nil {
 				return 0, err
 			}
-			if extremes = s.pool.Extremes(); extremes.Gap() >= tolerance {
+			if iteration == 0 {
+				extremes = s.pool.Extremes()
+			}
+			if extremes.Gap() >= tolerance && (!s.pool.Whole || iteration > wholeIterations*s.support) {
 				s.shrink(extremes)
 				extremes = s.pool.Extremes()
 			}
@@ -95,6 +104,7 @@ func (s *solver) step(ctx context.Context, e simd.Extremes) (simd.Extremes, erro
 	curvature := max(p.Diagonal[i]+p.Diagonal[j]-2*rowI[p.Item[j]], minCurvature)
 	roomUp, roomDown := up.high-up.value, down.value-down.low
 	step := min((p.Gradient[i]-p.Gradient[j])/curvature, roomUp, roomDown)
+	s.support -= up.supports() + down.supports()
 	up.value, down.value = min(up.value+step, up.high), max(down.value-step, down.low)
 	// Landing exactly on a bound is what marks a variable as being there.
 	if step == roomUp {
@@ -103,6 +113,7 @@ func (s *solver) step(ctx context.Context, e simd.Extremes) (simd.Extremes, erro
 	if step == roomDown {
 		down.value = down.low
 	}
+	s.support += up.supports() + down.supports()
 	p.Allow(i, up.value < up.high, up.value > up.low)
 	p.Allow(j, down.value < down.high, down.value > down.low)
 	return p.Step(step, rowJ), nil
@@ -122,14 +133,14 @@ func (s *solver) shrink(e simd.Extremes) {
 	kept := 0
 	for t, id := range s.ids {
 		v, g := &s.variables[id], s.pool.Gradient[t]
-		if (v.value == v.high && g > e.High) || (v.value == v.low && g < e.Low) {
+		if v.low == v.high || (v.value == v.high && g > e.High) || (v.value == v.low && g < e.Low) {
 			continue
 		}
 		s.ids[kept] = id
 		s.pool.Move(kept, t)
 		kept++
 	}
-	s.ids = s.ids[:kept]
+	s.ids, s.pool.Whole = s.ids[:kept], s.pool.Whole && kept == len(s.ids)
 	s.pool.Resize(kept)
 }
 
@@ -149,10 +160,14 @@ func (s *solver) fit(ctx context.Context) ([]float64, error) {
 	return fitted, nil
 }
 
-func (s *solver) activateAll(fitted []float64) error {
-	s.ids = s.ids[:0]
-	for id := range s.variables {
-		s.ids = append(s.ids, id)
+func (s *solver) activateAll(ctx context.Context) error {
+	fitted, err := s.fit(ctx)
+	if err != nil {
+		return err
+	}
+	s.ids, s.support, s.pool.Whole = s.ids[:0], s.supportVectors(), len(s.variables) == len(fitted)
+	for id, v := range s.variables {
+		s.ids, s.pool.Whole = append(s.ids, id), s.pool.Whole && v.item == id
 	}
 	return s.activate(s.ids, fitted)
 }
@@ -171,9 +186,4 @@ func (s *solver) activate(ids []int, fitted []float64) error {
 		}
 	}
 	return nil
-}
-
-// machine reads off the solution while all variables are active.
-func (s *solver) machine(e simd.Extremes, iterations int, converged bool) (Machine, error) {
-	return s.problem.machine(s.pool.Gradient, s.bias(s.pool.Gradient, e), iterations, converged)
 }

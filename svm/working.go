@@ -64,15 +64,6 @@ func solveInSets(ctx context.Context, gram kernel.Rows, machines []Machine, pose
 	return nil
 }
 
-func (p problem) supportVectors() (count int) {
-	for _, v := range p.variables {
-		if v.value != 0 {
-			count++
-		}
-	}
-	return count
-}
-
 // chooseSet marks the recent items, and those that the machines ask for in turn. It
 // returns the items that are recent after that.
 func chooseSet(inSet []bool, machines []*setSolver, recent []int, size int) []int {

@@ -9,9 +9,11 @@ const unreachable = "simd: vector routine called in a portable build"
 
 func countBits(_ *[12][8]uint64, _ []BitRow, _ []uint32) { panic(unreachable) }
 
-func partner(_ *[3][4]float64, _ []int, _, _, _, _, _ []float64, _, _, _ float64) { panic(unreachable) }
+func gather(_, _ []float64, _ []int) { panic(unreachable) }
 
-func step(_ *[3][4]float64, _ []int, _, _, _, _, _ []float64, _ float64) { panic(unreachable) }
+func partner(_ *[3][4]float64, _, _, _, _ []float64, _, _, _ float64) { panic(unreachable) }
+
+func step(_ *[3][4]float64, _, _, _, _, _ []float64, _ float64) { panic(unreachable) }
 
 func weighWords(_ []uint64, _ *[65]uint64, _, _, _, _ uint64) uint64 { panic(unreachable) }
 

@@ -20,10 +20,13 @@ func hammingTile(sums *[32]uint32, distances *byte, rows [][4]byte, entering []b
 func weighWords(others []uint64, weights *[65]uint64, word uint64, high uint64, low uint64, far uint64) uint64
 
 //go:noescape
-func partner(best *[3][4]float64, items []int, row []float64, gathered []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
+func gather(dst []float64, row []float64, items []int)
 
 //go:noescape
-func step(best *[3][4]float64, items []int, row []float64, gathered []float64, gradient []float64, rise []float64, fall []float64, size float64)
+func partner(best *[3][4]float64, row []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
+
+//go:noescape
+func step(best *[3][4]float64, row []float64, rising []float64, gradient []float64, rise []float64, fall []float64, size float64)
 
 //go:noescape
 func countBits(planes *[12][8]uint64, table [][8]uint64, rows []uint32)

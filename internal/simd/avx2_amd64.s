@@ -433,72 +433,82 @@ next:
 	MOVQ DX, ret+64(FP)
 	RET
 
+// func gather(dst []float64, row []float64, items []int)
+// Requires: AVX, MMX+
+TEXT ·gather(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ row_base+24(FP), CX
+	MOVQ items_base+48(FP), DX
+	MOVQ items_len+56(FP), BX
+	SHLQ $0x03, BX
+	XORQ SI, SI
+
+variable:
+	MOVQ       (DX)(SI*1), DI
+	PREFETCHT0 2048(CX)(DI*8)
+	VMOVSD     (CX)(DI*8), X0
+	MOVQ       8(DX)(SI*1), DI
+	VMOVHPD    (CX)(DI*8), X0, X0
+	VMOVUPS    X0, (AX)(SI*1)
+	MOVQ       16(DX)(SI*1), DI
+	PREFETCHT0 2048(CX)(DI*8)
+	VMOVSD     (CX)(DI*8), X0
+	MOVQ       24(DX)(SI*1), DI
+	VMOVHPD    (CX)(DI*8), X0, X0
+	VMOVUPS    X0, 16(AX)(SI*1)
+	ADDQ       $0x00000020, SI
+	CMPQ       SI, BX
+	JLT        variable
+	VZEROUPPER
+	RET
+
 DATA magnitude<>+0(SB)/8, $0x7fffffffffffffff
 DATA magnitude<>+8(SB)/8, $0x7fffffffffffffff
 DATA magnitude<>+16(SB)/8, $0x7fffffffffffffff
 DATA magnitude<>+24(SB)/8, $0x7fffffffffffffff
 GLOBL magnitude<>(SB), RODATA|NOPTR, $32
 
-// func partner(best *[3][4]float64, items []int, row []float64, gathered []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
+// func partner(best *[3][4]float64, row []float64, diagonal []float64, gradient []float64, fall []float64, top float64, self float64, least float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·partner(SB), NOSPLIT, $0-176
-	MOVQ         items_base+8(FP), AX
-	MOVQ         row_base+32(FP), CX
-	MOVQ         gathered_base+56(FP), DX
-	MOVQ         diagonal_base+80(FP), BX
-	MOVQ         gradient_base+104(FP), SI
-	MOVQ         fall_base+128(FP), DI
-	VBROADCASTSD top+152(FP), Y0
-	VBROADCASTSD self+160(FP), Y1
-	VBROADCASTSD least+168(FP), Y2
-	MOVQ         best+0(FP), R8
-	VMOVUPS      (R8), Y3
+TEXT ·partner(SB), NOSPLIT, $0-128
+	MOVQ         row_base+8(FP), AX
+	MOVQ         diagonal_base+32(FP), CX
+	MOVQ         gradient_base+56(FP), DX
+	MOVQ         fall_base+80(FP), BX
+	VBROADCASTSD top+104(FP), Y0
+	VBROADCASTSD self+112(FP), Y1
+	VBROADCASTSD least+120(FP), Y2
+	MOVQ         best+0(FP), SI
+	VMOVUPS      (SI), Y3
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VMOVUPS      partnerStep<>+0(SB), Y6
-	MOVQ         items_len+16(FP), R9
-	SHLQ         $0x03, R9
-	XORQ         R10, R10
-
-gather:
-	MOVQ        (AX)(R10*1), R11
-	PREFETCHT0  2048(CX)(R11*8)
-	VMOVSD      (CX)(R11*8), X7
-	MOVQ        8(AX)(R10*1), R11
-	VMOVHPD     (CX)(R11*8), X7, X7
-	MOVQ        16(AX)(R10*1), R11
-	PREFETCHT0  2048(CX)(R11*8)
-	VMOVSD      (CX)(R11*8), X8
-	MOVQ        24(AX)(R10*1), R11
-	VMOVHPD     (CX)(R11*8), X8, X8
-	VINSERTF128 $0x01, X8, Y7, Y7
-	VMOVUPS     Y7, (DX)(R10*1)
-	ADDQ        $0x00000020, R10
-	CMPQ        R10, R9
-	JLT         gather
-	XORQ        AX, AX
+	MOVQ         row_len+16(FP), DI
+	SHLQ         $0x03, DI
+	XORQ         R8, R8
 
 variable:
-	VMOVUPS (DX)(AX*1), Y7
-	VSUBPD  (SI)(AX*1), Y0, Y8
-	VSUBPD  (DI)(AX*1), Y8, Y8
-	VADDPD  (BX)(AX*1), Y1, Y9
-	VADDPD  Y7, Y7, Y7
-	VSUBPD  Y7, Y9, Y9
-	VMAXPD  Y2, Y9, Y9
-	VANDPD  magnitude<>+0(SB), Y8, Y7
-	VMULPD  Y8, Y7, Y7
-	VDIVPD  Y9, Y7, Y7
-	VCMPPD  $0x01, Y7, Y3, Y8
-	VMAXPD  Y3, Y7, Y3
-	VPAND   Y5, Y8, Y8
-	VPMAXSD Y8, Y4, Y4
-	VPADDQ  Y6, Y5, Y5
-	ADDQ    $0x00000020, AX
-	CMPQ    AX, R9
-	JLT     variable
-	VMOVUPS Y3, (R8)
-	VMOVUPS Y4, 32(R8)
+	PREFETCHT0 2048(AX)(R8*1)
+	VMOVUPS    (AX)(R8*1), Y7
+	VSUBPD     (DX)(R8*1), Y0, Y8
+	VSUBPD     (BX)(R8*1), Y8, Y8
+	VADDPD     (CX)(R8*1), Y1, Y9
+	VADDPD     Y7, Y7, Y7
+	VSUBPD     Y7, Y9, Y9
+	VMAXPD     Y2, Y9, Y9
+	VANDPD     magnitude<>+0(SB), Y8, Y7
+	VMULPD     Y8, Y7, Y7
+	VDIVPD     Y9, Y7, Y7
+	VCMPPD     $0x01, Y7, Y3, Y8
+	VMAXPD     Y3, Y7, Y3
+	VPAND      Y5, Y8, Y8
+	VPMAXSD    Y8, Y4, Y4
+	VPADDQ     Y6, Y5, Y5
+	ADDQ       $0x00000020, R8
+	CMPQ       R8, DI
+	JLT        variable
+	VMOVUPS    Y3, (SI)
+	VMOVUPS    Y4, 32(SI)
 	VZEROUPPER
 	RET
 
@@ -508,55 +518,45 @@ DATA partnerStep<>+16(SB)/8, $0x0000000000000020
 DATA partnerStep<>+24(SB)/8, $0x0000000000000020
 GLOBL partnerStep<>(SB), RODATA|NOPTR, $32
 
-// func step(best *[3][4]float64, items []int, row []float64, gathered []float64, gradient []float64, rise []float64, fall []float64, size float64)
+// func step(best *[3][4]float64, row []float64, rising []float64, gradient []float64, rise []float64, fall []float64, size float64)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·step(SB), NOSPLIT, $0-160
-	MOVQ         items_base+8(FP), AX
-	MOVQ         row_base+32(FP), CX
-	MOVQ         gathered_base+56(FP), DX
-	MOVQ         gradient_base+80(FP), BX
-	MOVQ         rise_base+104(FP), SI
-	MOVQ         fall_base+128(FP), DI
-	VBROADCASTSD size+152(FP), Y0
-	MOVQ         best+0(FP), R8
-	VMOVUPS      (R8), Y1
+TEXT ·step(SB), NOSPLIT, $0-136
+	MOVQ         row_base+8(FP), AX
+	MOVQ         rising_base+32(FP), CX
+	MOVQ         gradient_base+56(FP), DX
+	MOVQ         rise_base+80(FP), BX
+	MOVQ         fall_base+104(FP), SI
+	VBROADCASTSD size+128(FP), Y0
+	MOVQ         best+0(FP), DI
+	VMOVUPS      (DI), Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VMOVUPS      stepStep<>+0(SB), Y4
-	VMOVUPS      64(R8), Y5
-	MOVQ         items_len+16(FP), R9
-	SHLQ         $0x03, R9
-	XORQ         R10, R10
+	VMOVUPS      64(DI), Y5
+	MOVQ         row_len+16(FP), R8
+	SHLQ         $0x03, R8
+	XORQ         R9, R9
 
 variable:
-	MOVQ        (AX)(R10*1), R11
-	PREFETCHT0  2048(CX)(R11*8)
-	VMOVSD      (CX)(R11*8), X6
-	MOVQ        8(AX)(R10*1), R11
-	VMOVHPD     (CX)(R11*8), X6, X6
-	MOVQ        16(AX)(R10*1), R11
-	PREFETCHT0  2048(CX)(R11*8)
-	VMOVSD      (CX)(R11*8), X7
-	MOVQ        24(AX)(R10*1), R11
-	VMOVHPD     (CX)(R11*8), X7, X7
-	VINSERTF128 $0x01, X7, Y6, Y6
-	VSUBPD      (DX)(R10*1), Y6, Y6
-	VFMADD213PD (BX)(R10*1), Y0, Y6
-	VMOVUPS     Y6, (BX)(R10*1)
-	VSUBPD      (SI)(R10*1), Y6, Y7
+	PREFETCHT0  2048(AX)(R9*1)
+	VMOVUPS     (AX)(R9*1), Y6
+	VSUBPD      (CX)(R9*1), Y6, Y6
+	VFMADD213PD (DX)(R9*1), Y0, Y6
+	VMOVUPS     Y6, (DX)(R9*1)
+	VSUBPD      (BX)(R9*1), Y6, Y7
 	VCMPPD      $0x01, Y7, Y1, Y8
 	VMAXPD      Y1, Y7, Y1
 	VPAND       Y3, Y8, Y8
 	VPMAXSD     Y8, Y2, Y2
 	VPADDQ      Y4, Y3, Y3
-	VADDPD      (DI)(R10*1), Y6, Y6
+	VADDPD      (SI)(R9*1), Y6, Y6
 	VMINPD      Y5, Y6, Y5
-	ADDQ        $0x00000020, R10
-	CMPQ        R10, R9
+	ADDQ        $0x00000020, R9
+	CMPQ        R9, R8
 	JLT         variable
-	VMOVUPS     Y1, (R8)
-	VMOVUPS     Y2, 32(R8)
-	VMOVUPS     Y5, 64(R8)
+	VMOVUPS     Y1, (DI)
+	VMOVUPS     Y2, 32(DI)
+	VMOVUPS     Y5, 64(DI)
 	VZEROUPPER
 	RET
 

@@ -59,3 +59,24 @@ func TestMulPanelIsAProduct(t *testing.T) {
 		}
 	})
 }
+
+func TestRotateTurnsNeighbouringRows(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		rotations := make([][2]float64, rapid.IntRange(0, 5).Draw(t, "rotations"))
+		got := make([][simd.RotateWidth]float64, len(rotations)+2)
+		for i := range got {
+			copy(got[i][:], integers(t, simd.RotateWidth))
+		}
+		want := slices.Clone(got)
+		for i := range rotations {
+			copy(rotations[i][:], integers(t, 2))
+			for j := range simd.RotateWidth {
+				c, s, a, b := rotations[i][0], rotations[i][1], want[i][j], want[i+1][j]
+				want[i][j], want[i+1][j] = c*a+s*b, c*b-s*a
+			}
+		}
+		if simd.Rotate(got, rotations); !slices.Equal(got, want) {
+			t.Fatalf("got %v, not %v", got, want)
+		}
+	})
+}

@@ -13,8 +13,11 @@ type Pool struct {
 	// rise and fall are 0 where a variable may move that way and +Inf where it
 	// may not, so that the passes need not branch on it.
 	rise, fall []float64
-	// gathered is the row given to Partner, in the order of the variables.
-	gathered []float64
+	// Whole says that each Item is its own place, so that rows are read as they are.
+	Whole bool
+	// rising is the row given to Partner, in the order of the variables.
+	rising   []float64
+	gathered [2][]float64
 }
 
 // Extremes are the highest gradient of a variable that may rise, found at Top,
@@ -30,7 +33,7 @@ func (e Extremes) Gap() float64 { return e.High - e.Low }
 // Resize keeps the first n variables, or makes room for n.
 func (p *Pool) Resize(n int) {
 	p.Item = slices.Grow(p.Item[:0], n)[:n]
-	for _, s := range []*[]float64{&p.Diagonal, &p.Gradient, &p.rise, &p.fall, &p.gathered} {
+	for _, s := range []*[]float64{&p.Diagonal, &p.Gradient, &p.rise, &p.fall, &p.gathered[0], &p.gathered[1]} {
 		*s = slices.Grow((*s)[:0], n)[:n]
 	}
 }
@@ -70,22 +73,37 @@ func (e *Extremes) see(t int, high, low float64) {
 	}
 }
 
+// arrange returns a kernel row in the order of the variables, in dst if that differs.
+func (p *Pool) arrange(dst, row []float64) []float64 {
+	if p.Whole {
+		return row
+	}
+	done := vectorPart(len(dst), AVX2)
+	if done > 0 {
+		gather(dst, row, p.Item[:done])
+	}
+	for t := done; t < len(dst); t++ {
+		dst[t] = row[p.Item[t]]
+	}
+	return dst
+}
+
 // Partner returns the variable whose fall, paired with the rise of i, gains the
 // most by a second-order estimate, or -1. row is the kernel row of i.
 func (p *Pool) Partner(i int, row []float64, minCurvature float64) int {
 	n := len(p.Item)
-	diagonal, gradient, fall, gathered := p.Diagonal[:n], p.Gradient[:n], p.fall[:n], p.gathered[:n]
+	row = p.arrange(p.gathered[0], row)[:n]
+	p.rising = row
+	diagonal, gradient, fall := p.Diagonal[:n], p.Gradient[:n], p.fall[:n]
 	top, self := gradient[i], diagonal[i]
 	chosen, best, done := -1, 0.0, vectorPart(n, AVX2)
 	if done > 0 {
 		var lanes [3][4]float64
-		partner(&lanes, p.Item[:done], row, gathered, diagonal, gradient, fall, top, self, minCurvature)
+		partner(&lanes, row[:done], diagonal, gradient, fall, top, self, minCurvature)
 		chosen, best = leader(&lanes, 0)
 	}
 	for t := done; t < n; t++ {
-		k := row[p.Item[t]]
-		gathered[t] = k
-		slope, curvature := top-gradient[t]-fall[t], self+diagonal[t]-2*k
+		slope, curvature := top-gradient[t]-fall[t], self+diagonal[t]-2*row[t]
 		if curvature < minCurvature {
 			curvature = minCurvature
 		}
@@ -112,17 +130,18 @@ func leader(lanes *[3][4]float64, floor float64) (place int, value float64) {
 // whose kernel row is given, to the variable last passed to Partner.
 func (p *Pool) Step(size float64, row []float64) Extremes {
 	n := len(p.Item)
-	gradient, rise, fall, gathered := p.Gradient[:n], p.rise[:n], p.fall[:n], p.gathered[:n]
+	row = p.arrange(p.gathered[1], row)[:n]
+	gradient, rise, fall, rising := p.Gradient[:n], p.rise[:n], p.fall[:n], p.rising[:n]
 	e := Extremes{-1, math.Inf(-1), math.Inf(1)}
 	done := vectorPart(n, AVX2)
 	if done > 0 {
 		lanes := [3][4]float64{0: {e.High, e.High, e.High, e.High}, 2: {e.Low, e.Low, e.Low, e.Low}}
-		step(&lanes, p.Item[:done], row, gathered, gradient, rise, fall, size)
+		step(&lanes, row[:done], rising, gradient, rise, fall, size)
 		e.Top, e.High = leader(&lanes, e.High)
 		e.Low = slices.Min(lanes[2][:])
 	}
 	for t := done; t < n; t++ {
-		g := gradient[t] - size*(gathered[t]-row[p.Item[t]])
+		g := gradient[t] - size*(rising[t]-row[t])
 		gradient[t] = g
 		e.see(t, g-rise[t], g+fall[t])
 	}

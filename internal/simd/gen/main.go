@@ -17,6 +17,7 @@ func main() {
 	subsequence()
 	hamming()
 	weighWords()
+	gather()
 	partner()
 	step()
 	countBits()

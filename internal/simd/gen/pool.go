@@ -6,18 +6,28 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// gather returns row[item[t]] for four t. Single loads beat the gather instruction.
-func gather(row, items, t Register) VecVirtual {
-	whole, upper := YMM(), XMM()
-	for h, half := range []Op{whole.AsX(), upper} {
-		item := integer(indexed(items, t, 1, 16*h))
-		// Items ascend, but too unevenly for the processor to fetch ahead by itself.
-		PREFETCHT0(indexed(row, item, 8, 2048))
-		VMOVSD(indexed(row, item, 8, 0), half)
-		VMOVHPD(indexed(row, integer(indexed(items, t, 1, 16*h+8)), 8, 0), half, half)
-	}
-	VINSERTF128(U8(1), upper, whole, whole)
-	return whole
+// gather sets dst[t] to row[items[t]]. Single loads beat the gather instruction, and a
+// loop that does nothing else has the most cache misses in flight.
+func gather() {
+	function("gather", "func(dst, row []float64, items []int)")
+	dst, row, items := base("dst"), base("row"), base("items")
+	loop("variable", byteLength("items"), vectorBytes, func(t Register) {
+		for h := range 2 {
+			item, pair := integer(indexed(items, t, 1, 16*h)), XMM()
+			// Items ascend, but too unevenly for the processor to fetch ahead by itself.
+			PREFETCHT0(indexed(row, item, 8, 2048))
+			VMOVSD(indexed(row, item, 8, 0), pair)
+			VMOVHPD(indexed(row, integer(indexed(items, t, 1, 16*h+8)), 8, 0), pair, pair)
+			VMOVUPS(pair, indexed(dst, t, 1, 16*h))
+		}
+	})
+	finish()
+}
+
+// streamed loads a vector of a row that may be far away in memory.
+func streamed(row, t Register) VecVirtual {
+	PREFETCHT0(indexed(row, t, 1, 2048))
+	return vector(indexed(row, t, 1, 0))
 }
 
 // leader tracks each lane's highest value and the byte offset of its vector, in
@@ -50,14 +60,11 @@ func (l leader) store() {
 
 func partner() {
 	magnitude := constant("magnitude", 1<<63-1)
-	function("partner", "func(best *[3][4]float64, items []int, row, gathered, diagonal, gradient, fall []float64, top, self, least float64)")
-	items, row, gathered, diagonal, gradient, fall := base("items"), base("row"), base("gathered"), base("diagonal"), base("gradient"), base("fall")
+	function("partner", "func(best *[3][4]float64, row, diagonal, gradient, fall []float64, top, self, least float64)")
+	row, diagonal, gradient, fall := base("row"), base("diagonal"), base("gradient"), base("fall")
 	top, self, least, l := broadcast(double, "top"), broadcast(double, "self"), broadcast(double, "least"), newLeader("partner")
-	end := byteLength("items")
-	// A loop that only gathers has the most cache misses in flight.
-	loop("gather", end, vectorBytes, func(t Register) { VMOVUPS(gather(row, items, t), indexed(gathered, t, 1, 0)) })
-	loop("variable", end, vectorBytes, func(t Register) {
-		k, slope, curvature := vector(indexed(gathered, t, 1, 0)), YMM(), YMM()
+	loop("variable", byteLength("row"), vectorBytes, func(t Register) {
+		k, slope, curvature := streamed(row, t), YMM(), YMM()
 		VSUBPD(indexed(gradient, t, 1, 0), top, slope)
 		VSUBPD(indexed(fall, t, 1, 0), slope, slope)
 		VADDPD(indexed(diagonal, t, 1, 0), self, curvature)
@@ -74,13 +81,13 @@ func partner() {
 }
 
 func step() {
-	function("step", "func(best *[3][4]float64, items []int, row, gathered, gradient, rise, fall []float64, size float64)")
-	items, row, gathered, gradient, rise, fall := base("items"), base("row"), base("gathered"), base("gradient"), base("rise"), base("fall")
+	function("step", "func(best *[3][4]float64, row, rising, gradient, rise, fall []float64, size float64)")
+	row, rising, gradient, rise, fall := base("row"), base("rising"), base("gradient"), base("rise"), base("fall")
 	size, l := broadcast(double, "size"), newLeader("step")
 	low := vector(at(l.best, 2*vectorBytes))
-	loop("variable", byteLength("items"), vectorBytes, func(t Register) {
-		g, high := gather(row, items, t), YMM()
-		VSUBPD(indexed(gathered, t, 1, 0), g, g)
+	loop("variable", byteLength("row"), vectorBytes, func(t Register) {
+		g, high := streamed(row, t), YMM()
+		VSUBPD(indexed(rising, t, 1, 0), g, g)
 		VFMADD213PD(indexed(gradient, t, 1, 0), size, g)
 		VMOVUPS(g, indexed(gradient, t, 1, 0))
 		VSUBPD(indexed(rise, t, 1, 0), g, high)
