@@ -3,8 +3,6 @@ package distkernel_test
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"log"
 	"math"
 	"slices"
 	"testing"
@@ -140,24 +138,4 @@ func TestKMeansEndsWithEachItemAtItsNearestMean(t *testing.T) {
 			t.Fatalf("sizes %v, converged %v", sizes, got.Converged)
 		}
 	})
-}
-
-// Any distance gives a kernel; here, the way round a clock.
-func ExampleCPD() {
-	ctx := context.Background()
-	hoursApart := kernel.Func[float64](func(x, z float64) float64 { return min(math.Abs(x-z), 24-math.Abs(x-z)) })
-	k, err := distkernel.CPD(hoursApart, 1)
-	if err != nil {
-		log.Fatal(err)
-	}
-	rows, err := kernel.Cached(ctx, k, []float64{23, 11, 1, 12, 0, 14}, 1<<20, kernel.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	clusters, err := distkernel.KMeans(ctx, rows, 2, distkernel.KMeansOptions{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(clusters.Cluster)
-	// Output: [0 1 0 1 0 1]
 }

@@ -67,3 +67,17 @@ func ExampleCached() {
 	fmt.Println(rows.Row(context.Background(), 2))
 	// Output: [3 6 9] <nil>
 }
+
+// The matrix has the eigenvalues 3 and -1.
+func ExampleClip() {
+	rows, err := kernel.Stored(mat.NewDense(2, 2, []float64{1, 2, 2, 1}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	repair, err := kernel.Clip(context.Background(), rows, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.1f\n", repair.Gram.RawMatrix().Data)
+	// Output: [1.5 1.5 1.5 1.5]
+}

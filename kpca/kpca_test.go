@@ -1,9 +1,6 @@
 package kpca_test
 
 import (
-	"context"
-	"fmt"
-	"log"
 	"math"
 	"slices"
 	"testing"
@@ -81,20 +78,6 @@ func TestReferenceCoordinates(t *testing.T) {
 	_, got, err := kpca.Fit(t.Context(), rows, 2, kernel.Options{})
 	testkit.Must(t, err)
 	testkit.Absolute(t, got, testkit.Table(t, testkit.Data(t, "reference/protein.mismatch-k4-m2.pca.tsv")), 1e-10)
-}
-
-func ExampleFit() {
-	ctx := context.Background()
-	rows, err := kernel.Cached(ctx, kernel.Linear(), [][]float64{{0, 0}, {3, 4}, {15, 20}}, 1<<20, kernel.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	pca, coordinates, err := kpca.Fit(ctx, rows, 1, kernel.Options{})
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Printf("%.1f explains %.2f\n", mat.Col(nil, 0, coordinates), pca.Explained[0])
-	// Output: [-10.0 -5.0 15.0] explains 1.00
 }
 
 // A basis that nearly fills the space is where orthogonality is soonest lost.

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/mercer/mercer/distkernel"
 	"github.com/mercer/mercer/internal/expr"
 	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/kernel"
@@ -22,18 +21,6 @@ type recipe struct {
 	// Fitted holds what was learnt or read, and Anchors the items that origin needs.
 	Fitted  map[string][]byte  `cbor:",omitempty"`
 	Anchors map[string][]*item `cbor:",omitempty"`
-}
-
-// term is a built part of an expression, which keeps its structure for explaining.
-type term struct {
-	itemKernel
-	node     *expr.Node
-	parts    []term
-	distance bool
-	// raw is a sequence kernel before normalisation, and normalized says whether
-	// it had any.
-	raw                     sequenceKernel
-	normalized, countsWords bool
 }
 
 // compiled is a kernel that is ready for use.
@@ -84,13 +71,6 @@ func compile(ctx context.Context, r recipe, f form, training []*item, l ledger) 
 }
 
 func induce(distance float64) float64 { return 0 - distance*distance/2 }
-
-func (t term) asDistance() itemKernel {
-	if t.distance {
-		return t.itemKernel
-	}
-	return distkernel.Induced(t.itemKernel)
-}
 
 func (b *builder) distance(n *expr.Node) (itemKernel, error) {
 	t, err := b.build(n)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mercer/mercer/internal/calibrate"
 	"github.com/mercer/mercer/internal/folds"
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/kernel"
 )
@@ -149,7 +150,7 @@ func (v *validator) run(ctx context.Context, s *Space, p *problem) (err error) {
 	// With one machine to a fold, the folds are what can run side by side, unless they
 	// would crowd each other out of a cache.
 	threads := 1
-	if _, cached := rows.(interface{ Capacity() int }); p.Learner == SVM && len(p.classes) <= 2 && rows != nil && !cached {
+	if _, cached := rows.(footprint.Cache); p.Learner == SVM && len(p.classes) <= 2 && rows != nil && !cached {
 		threads = p.Threads
 	}
 	meter := parallel.NewMeter(int64(len(v.lessons)), p.stage("folds").Progress)

@@ -1,21 +1,14 @@
 package model
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/fnv"
-	"math"
-	"slices"
 	"strconv"
 
-	"github.com/biogo/biogo/alphabet"
 	"github.com/biogo/biogo/seq"
-	"github.com/biogo/biogo/seq/linear"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/kernel"
-	"github.com/mercer/mercer/seqkernel"
 	"github.com/mercer/mercer/tskernel"
 )
 
@@ -127,84 +120,4 @@ func rowOf(m mat.Matrix, i int) []float64 {
 		return dense.RawRowView(i)
 	}
 	return mat.Row(nil, i, m)
-}
-
-// item is any kind of item, so that one kernel type serves every expression.
-// Its exported fields are saved in model files.
-type item struct {
-	ID      string
-	Letters []byte          `cbor:",omitempty"`
-	Series  tskernel.Series `cbor:",omitempty"`
-	// Column is a precomputed training item's place in every row.
-	Column int `cbor:",omitempty"`
-	// row is empty but not nil if the matrix is read from elsewhere.
-	row []float64
-}
-
-func (x *item) sequence() seq.Sequence {
-	return &linear.Seq{Annotation: seq.Annotation{ID: x.ID, Alpha: seqkernel.Text}, Seq: alphabet.BytesToLetters(x.Letters)}
-}
-
-func (x *item) series() tskernel.Series { return x.Series }
-
-func (x *item) vector() []float64 {
-	if len(x.Series) == 1 {
-		return x.Series[0]
-	}
-	return slices.Concat(x.Series...)
-}
-
-// fingerprint depends on an item's contents and not on its place or name.
-func (x *item) fingerprint() uint64 {
-	data := slices.Clone(x.Letters)
-	for _, channel := range x.Series {
-		for _, v := range channel {
-			data = binary.LittleEndian.AppendUint64(data, math.Float64bits(v+0))
-		}
-	}
-	if x.row != nil {
-		data = []byte(x.ID)
-	}
-	return hashOf(data)
-}
-
-func hashOf(data []byte) uint64 {
-	h := fnv.New64a()
-	_, _ = h.Write(data) // a hash never fails
-	return h.Sum64()
-}
-
-// upTo returns the places 0 to n-1.
-func upTo(n int) []int {
-	places := make([]int, n)
-	for i := range places {
-		places[i] = i
-	}
-	return places
-}
-
-// pick returns the elements at the given places.
-func pick[T any](all []T, places []int) []T {
-	picked := make([]T, len(places))
-	for p, i := range places {
-		picked[p] = all[i]
-	}
-	return picked
-}
-
-// detached returns a copy that shares nothing with the caller's data.
-func (x *item) detached() *item {
-	own := &item{ID: x.ID, Letters: x.Letters, Column: x.Column}
-	for _, channel := range x.Series {
-		own.Series = append(own.Series, slices.Clone(channel))
-	}
-	return own
-}
-
-func sequencesOf(items []*item) []seq.Sequence {
-	seqs := make([]seq.Sequence, len(items))
-	for i, x := range items {
-		seqs[i] = x.sequence()
-	}
-	return seqs
 }

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"slices"
 
 	"github.com/biogo/biogo/alphabet"
 	"github.com/biogo/biogo/io/seqio"
 	"github.com/biogo/biogo/io/seqio/fasta"
+	"github.com/biogo/biogo/seq"
 	"github.com/biogo/biogo/seq/linear"
 
 	"github.com/mercer/mercer/model"
@@ -98,4 +100,51 @@ func ExampleSpace_Blocks() {
 	// Output:
 	// 60 104
 	// 44 104
+}
+
+// A stream is predicted in constant memory, however many batches it has.
+func ExampleModel_Stream() {
+	ctx := context.Background()
+	m, err := model.Load(ctx, "../testdata/models/v1.la.mercer")
+	if err != nil {
+		log.Fatal(err)
+	}
+	batches := func(yield func(model.Data, error) bool) {
+		for batch := range slices.Chunk(readFASTA("../testdata/proteins.test.fa").Sequences, 20) {
+			if !yield(model.Data{Sequences: batch}, nil) {
+				return
+			}
+		}
+	}
+	for predictions, err := range m.Stream(ctx, batches, model.PredictOptions{}) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(len(predictions), "predictions")
+	}
+	// Output:
+	// 20 predictions
+	// 6 predictions
+}
+
+func ExampleModel_Explain() {
+	ctx, data := context.Background(), model.Data{Labels: []string{"pos", "pos", "neg", "neg"}}
+	for _, letters := range []string{"CCTATACC", "GGTATAGG", "CCGCGCCC", "GGCGCGGG"} {
+		data.Sequences = append(data.Sequences, linear.NewSeq("", []alphabet.Letter(letters), alphabet.DNA))
+	}
+	m, err := model.Train(ctx, data, model.Options{Kernel: "spectrum(k=4)"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	query := model.Data{Sequences: []seq.Sequence{linear.NewSeq("query", []alphabet.Letter("AATATAA"), alphabet.DNA)}}
+	explanations, err := m.Explain(ctx, query, model.ExplainOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for p, contribution := range explanations[0].Contributions {
+		if contribution > 0 {
+			fmt.Printf("%c", explanations[0].Residues[p])
+		}
+	}
+	// Output: TATA
 }

@@ -2,11 +2,9 @@ package model
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -87,14 +85,6 @@ func (s *Space) adopt(ctx context.Context, gram kernel.Rows) error {
 	return nil
 }
 
-func checkedRow(ctx context.Context, gram kernel.Rows, i int) ([]float64, error) {
-	row, err := gram.Row(ctx, i)
-	if err == nil && len(row) != len(gram.Diagonal()) {
-		err = errors.New("a row of the matrix is not as long as its diagonal")
-	}
-	return row, err
-}
-
 // checkGiven reads the given matrix once, to see that it is finite and symmetric. It
 // multiplies it by a random vector from both sides, and looks closely at the item
 // where the products differ most.
@@ -141,40 +131,6 @@ func (s *Space) checkColumn(ctx context.Context, i int, allowed float64) error {
 		}
 	}
 	return err
-}
-
-// rowFunc is a matrix whose rows come from a function.
-type rowFunc struct {
-	diagonal []float64
-	row      func(ctx context.Context, i int) ([]float64, error)
-}
-
-func (r rowFunc) Diagonal() []float64                               { return r.diagonal }
-func (r rowFunc) Row(ctx context.Context, i int) ([]float64, error) { return r.row(ctx, i) }
-
-// ownRows returns the matrix that precomputed items carry.
-func ownRows(items []*item) kernel.Rows {
-	diagonal := make([]float64, len(items))
-	for i, x := range items {
-		diagonal[i] = x.row[i]
-	}
-	return rowFunc{diagonal, func(_ context.Context, i int) ([]float64, error) { return items[i].row, nil }}
-}
-
-// mappedRows returns the matrix of f of each value and the self-values of its two items.
-func mappedRows(gram kernel.Rows, f func(xz, xx, zz float64) float64) kernel.Rows {
-	selves, diagonal := gram.Diagonal(), slices.Clone(gram.Diagonal())
-	for i, self := range selves {
-		diagonal[i] = f(self, self, self)
-	}
-	return rowFunc{diagonal, func(ctx context.Context, i int) ([]float64, error) {
-		row, err := gram.Row(ctx, i)
-		mapped := make([]float64, len(row))
-		for j, v := range row {
-			mapped[j] = f(v, selves[i], selves[j])
-		}
-		return mapped, err
-	}}
 }
 
 // byRows returns the model that takes precomputed rows in place of items.

@@ -37,18 +37,6 @@ func (p *problem) namedGroups() folds.Groups {
 	return groups
 }
 
-// split returns the items that are held out, and the rest.
-func split(n int, out func(i int) bool) (held, included []int) {
-	for i := range n {
-		if out(i) {
-			held = append(held, i)
-		} else {
-			included = append(included, i)
-		}
-	}
-	return held, included
-}
-
 // learnable reports whether the listed items are enough to train on.
 func (p *problem) learnable(included []int) bool {
 	other := func(i int) bool { return p.class[i] != p.class[included[0]] }

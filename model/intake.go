@@ -21,24 +21,6 @@ type form struct {
 	Length int `cbor:",omitempty"`
 }
 
-// tally counts the items that share an oddity, for one warning about them all.
-type tally struct {
-	count int
-	first string
-}
-
-func (t *tally) add(id string) {
-	if t.count++; t.count == 1 {
-		t.first = id
-	}
-}
-
-func (t *tally) warn(r Runtime, what string) {
-	if t.count > 0 {
-		r.warn(fmt.Sprintf("%s: %d, such as %.60q", what, t.count, t.first))
-	}
-}
-
 // maxTrackedIDs bounds the memory spent on noticing repeated ids in a stream.
 const maxTrackedIDs = 1 << 17
 

@@ -79,20 +79,6 @@ func (p *problem) learnRidge(ctx context.Context, l *lesson, rows kernel.Rows, i
 	return nil
 }
 
-// restrict returns the matrix of some of the items.
-func restrict(all kernel.Rows, items []int) kernel.Rows {
-	if dense, ok := all.(*explicit.Dense); ok {
-		return explicit.NewDense(pick(dense.Features, items), dense.Variance)
-	}
-	return rowFunc{pick(all.Diagonal(), items), func(ctx context.Context, i int) ([]float64, error) {
-		row, err := all.Row(ctx, items[i])
-		if err != nil {
-			return nil, err
-		}
-		return pick(row, items), nil
-	}}
-}
-
 // tolerance is the violation of optimality at which the SVM stops. On features, it
 // loosens from 30,000 items to 300,000: the last digits would take most of the time, and
 // one item's violation matters ever less.

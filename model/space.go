@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -164,18 +162,6 @@ func (s *Space) Gram(ctx context.Context) (*mat.Dense, error) {
 	return gram, nil
 }
 
-// copyRows fills dst with the rows from top on.
-func copyRows(ctx context.Context, dst *mat.Dense, rows kernel.Rows, top int) error {
-	for i := range dst.RawMatrix().Rows {
-		row, err := rows.Row(ctx, top+i)
-		if err != nil {
-			return err
-		}
-		dst.SetRow(i, row)
-	}
-	return nil
-}
-
 // Check tests Mercer's condition on the matrix.
 func (s *Space) Check(ctx context.Context) (kernel.Definiteness, error) {
 	s = s.exact()
@@ -188,25 +174,4 @@ func (s *Space) Check(ctx context.Context) (kernel.Definiteness, error) {
 		return kernel.Definiteness{}, err
 	}
 	return kernel.Check(ctx, rows, s.spending.stage("eigenvalues"))
-}
-
-// nameItems restates a kernel's failure on a pair in terms of the items.
-func nameItems(err error, rows, columns []*item, offset int) error {
-	bad, ok := errors.AsType[*kernel.ValueError](err)
-	if !ok {
-		return err
-	}
-	return &ItemError{offset + bad.Row, rows[bad.Row].ID, fmt.Errorf(
-		"its kernel value against %.60q is %v, as the parameters overflow or cost too much at this size; choose smaller ones", columns[bad.Column].ID, bad.Value)}
-}
-
-// shuffled returns the places of the items in a random order that depends on
-// their contents and the seed, but not on the order in which they came.
-func shuffled(items []*item, seed uint64) []int {
-	order, keys := upTo(len(items)), make([]uint64, len(items))
-	for i, x := range items {
-		keys[i] = rand.NewPCG(x.fingerprint(), seed).Uint64()
-	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(keys[i], keys[j]) })
-	return order
 }

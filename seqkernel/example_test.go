@@ -1,10 +1,12 @@
 package seqkernel_test
 
 import (
+	"context"
 	"fmt"
 	"log"
 
 	"github.com/biogo/biogo/alphabet"
+	"github.com/biogo/biogo/seq"
 	"github.com/biogo/biogo/seq/linear"
 
 	"github.com/mercer/mercer/kernel"
@@ -43,4 +45,53 @@ func ExampleGapped() {
 	z := linear.NewSeq("z", []alphabet.Letter("GCCACCTGGTGG"), alphabet.DNA)
 	fmt.Println(kernel.Normalize(k).Eval(x, z))
 	// Output: 1
+}
+
+// Two words one letter apart share the four neighbours that vary that letter.
+func ExampleMismatch() {
+	k, err := seqkernel.Mismatch(alphabet.DNA, 3, 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(k.Eval(dna("GAT"), dna("GCT")))
+	// Output: 4
+}
+
+// CT spans three letters of one sequence and two of the other.
+func ExampleSubsequence() {
+	k, err := seqkernel.Subsequence(alphabet.DNA, 2, 0.5)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(k.Eval(dna("CAT"), dna("CT")))
+	// Output: 0.03125
+}
+
+func ExampleEdit() {
+	distance, err := seqkernel.Edit(alphabet.DNA)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(distance.Eval(dna("GATTACA"), dna("GATACC")))
+	// Output: 2
+}
+
+// A table gives 2 k(x, GATT) - k(x, TACA) without visiting either sequence.
+func ExampleNewTable() {
+	k, err := seqkernel.Spectrum(alphabet.DNA, 3)
+	if err != nil {
+		log.Fatal(err)
+	}
+	table, err := seqkernel.NewTable(context.Background(), k, []seq.Sequence{dna("GATT"), dna("TACA")}, [][]float64{{2, -1}}, kernel.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	sums := make([]float64, 1)
+	table.Add(sums, dna("GATTAC"))
+	fmt.Println(sums)
+	// Output: [3]
+}
+
+func dna(letters string) seq.Sequence {
+	return linear.NewSeq("", []alphabet.Letter(letters), alphabet.DNA)
 }

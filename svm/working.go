@@ -10,6 +10,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
@@ -21,7 +22,7 @@ const rowsPerMachine = 24
 // workingSetSize returns how many items to work on at a time, or 0 for all.
 func workingSetSize(gram kernel.Rows) int {
 	const least, most = 8, 4096
-	if cache, ok := gram.(interface{ Capacity() int }); ok && cache.Capacity() < len(gram.Diagonal()) {
+	if cache, ok := gram.(footprint.Cache); ok && cache.Capacity() < len(gram.Diagonal()) {
 		return min(max(least, cache.Capacity()), most)
 	}
 	return 0

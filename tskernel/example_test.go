@@ -44,3 +44,28 @@ func ExampleNewRocket() {
 	fmt.Println(k.Eval(other, zigzag) > k.Eval(other, ramp))
 	// Output: true
 }
+
+// One point moves by 1, and one is split at a cost of 0.5.
+func ExampleMSM() {
+	msm, err := tskernel.MSM(0.5)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(msm.Eval(tskernel.Series{{0, 5}}, tskernel.Series{{0, 0, 4}}))
+	// Output: 1.5
+}
+
+// Two paths with the same ends differ from the second level on.
+func ExampleSignature() {
+	eastFirst, northFirst := tskernel.Series{{0, 1, 1}, {0, 0, 1}}, tskernel.Series{{0, 0, 1}, {0, 1, 1}}
+	for level := 1; level <= 2; level++ {
+		k, err := tskernel.Signature(level, false)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(k.Eval(eastFirst, eastFirst), k.Eval(eastFirst, northFirst))
+	}
+	// Output:
+	// 3 3
+	// 4.5 3.5
+}

@@ -48,3 +48,8 @@ type Kernel interface {
 type Features interface {
 	Footprint() Cost
 }
+
+// Cache is a kernel.Rows that keeps only so many rows.
+type Cache interface {
+	Capacity() int
+}
