@@ -145,10 +145,11 @@ func readMatrix(path string) (*mat.Dense, error) {
 		return nil, err
 	}
 	defer f.Close()
-	m, err := matrixfile.Read(f, math.MaxInt64)
+	m, err := matrixfile.Read(f, 0)
 	if err != nil {
 		return nil, err
 	}
+	defer m.Close()
 	return m.Block(context.Background(), 0, m.Height)
 }
 

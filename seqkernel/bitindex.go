@@ -20,10 +20,9 @@ func (b *bitIndex) tile(column int) []simd.BitRow {
 	return b.table[column/simd.BitColumns*b.rows:][:b.rows]
 }
 
-// mark sets a column's bit for each word, and returns those whose bit was set already.
-func (b *bitIndex) mark(column int, numbers []uint32) (repeats []uint32) {
+// mark sets a column's bit for each word, and appends those whose bit was set already.
+func (b *bitIndex) mark(repeats []uint32, column int, numbers []uint32) []uint32 {
 	rows, place, bit := b.tile(column), uint(column)%simd.BitColumns/64, uint64(1)<<(column%64)
-	repeats = numbers[:0]
 	for _, number := range numbers {
 		bits := &rows[number][place]
 		if *bits&bit != 0 {
@@ -35,13 +34,13 @@ func (b *bitIndex) mark(column int, numbers []uint32) (repeats []uint32) {
 }
 
 // accumulate adds the weight to the sums of the columns from first on, for each
-// word of a piece that the column has.
-func (b *bitIndex) accumulate(pieces []piece, first int, weight uint64) {
+// word of a piece, in one group, that the column has.
+func (b *bitIndex) accumulate(pieces []piece, group, first int, weight uint64) {
 	end := first + len(pieces[0].sums)
 	for left := first - first%simd.BitColumns; left < end; left += simd.BitColumns {
 		from, to := max(first, left), min(end, left+simd.BitColumns)
 		for _, p := range pieces {
-			simd.AddBitCounts(p.sums[from-first:to-first], from-left, b.tile(left), p.numbers, weight)
+			simd.AddBitCounts(p.sums[from-first:to-first], from-left, b.tile(left), p.numbers[group], weight)
 		}
 	}
 }

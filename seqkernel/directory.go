@@ -11,59 +11,67 @@ const (
 	// segmentColumns is the number of columns that one directory covers.
 	segmentColumns = simd.ListColumns
 	countShift     = simd.ListCountShift
-	maxCount       = 1<<(32-countShift) - 1
+	maxCount       = 1<<(31-countShift) - 1
 )
 
 // directory lists, for each numbered word under one mask, the columns of one
 // segment that hold it.
 type directory struct {
 	start   []uint32 // by word; one more ends the last
-	entries []uint32 // as simd.ListSums reads them
+	entries []int32  // as simd.ListSums reads them
 }
 
-// newDirectory lists the words of some columns. If set, first takes the first
-// occurrence of each word in a column, and returns the others.
-func newDirectory(n *numbering, columns [][]uint64, first func(column int, numbers []uint32) (repeats []uint32)) directory {
-	// Each entry has its word, counted from the base.
-	var words, entries []uint32
-	if first == nil {
-		most := min(totalLength(columns), int(n.count)*len(columns))
-		words, entries = make([]uint32, 0, most), make([]uint32, 0, most)
-		seen := make([]uint64, (n.count+63)/64)
-		first = func(column int, numbers []uint32) (repeats []uint32) {
-			repeats, found := numbers[:0], words
-			for _, number := range numbers {
-				if word := number - n.base; seen[word/64]>>(word%64)&1 != 0 {
-					repeats = append(repeats, number)
-				} else {
-					seen[word/64] |= 1 << (word % 64)
-					found = append(found, word)
-				}
-			}
-			listed := entries
-			for _, word := range found[len(words):] {
-				seen[word/64], listed = 0, append(listed, uint32(column)|1<<countShift)
-			}
-			words, entries = found, listed
-			return repeats
+// listing is the entries of a directory before they are sorted, each with its word.
+type listing struct {
+	words   []uint32
+	entries []int32
+}
+
+// count lists how often each number occurs, times a sign, and sorts the numbers.
+// Counting keeps a low-complexity pair linear in its lengths.
+func (l *listing) count(column int, numbers []uint32, base uint32, sign int32) {
+	slices.Sort(numbers)
+	for r, number := range numbers {
+		if r == 0 || number != numbers[r-1] || l.entries[len(l.entries)-1]>>countShift == sign*maxCount {
+			l.words, l.entries = append(l.words, number-base), append(l.entries, int32(column))
 		}
+		l.entries[len(l.entries)-1] += sign << countShift
 	}
+}
+
+// listAll lists every word of some columns, the first of which is column left of its segment.
+func listAll(n *numbering, columns [][]uint64, left int) listing {
+	most := min(totalLength(columns), int(n.count)*len(columns))
+	l, seen := listing{make([]uint32, 0, most), make([]int32, 0, most)}, make([]uint64, (n.count+63)/64)
 	var numbers []uint32
 	for j, packed := range columns {
-		numbers = slices.Grow(numbers[:0], len(packed))[:len(packed)]
-		n.number(numbers, packed)
-		// Counting repeats keeps a low-complexity pair linear in its lengths.
-		repeats := first(j, numbers)
-		slices.Sort(repeats)
-		for r, number := range repeats {
-			if r == 0 || number != repeats[r-1] || entries[len(entries)-1]>>countShift == maxCount {
-				words, entries = append(words, number-n.base), append(entries, uint32(j))
+		numbers = n.all(numbers, packed)
+		repeats, words, entries := numbers[:0], l.words, l.entries
+		for _, number := range numbers {
+			if word := number - n.base; seen[word/64]>>(word%64)&1 != 0 {
+				repeats = append(repeats, number)
+			} else {
+				seen[word/64] |= 1 << (word % 64)
+				words = append(words, word)
 			}
-			entries[len(entries)-1] += 1 << countShift
 		}
+		for _, word := range words[len(l.words):] {
+			seen[word/64], entries = 0, append(entries, int32(left+j)|1<<countShift)
+		}
+		l = listing{words, entries}
+		l.count(left+j, repeats, n.base, 1)
+	}
+	return l
+}
+
+// newDirectory sorts some listings, which it overwrites, of so many possible words.
+func newDirectory(parts []listing, possible uint32) directory {
+	whole := parts[0]
+	for _, l := range parts[1:] {
+		whole = listing{append(whole.words, l.words...), append(whole.entries, l.entries...)}
 	}
 	var d directory
-	d.entries, d.start = sortByBucket(entries, words, int(n.count), simd.ShortList)
+	d.entries, d.start = sortByBucket(whole.entries, whole.words, int(possible), simd.ShortList)
 	return d
 }
 

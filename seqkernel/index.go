@@ -3,10 +3,6 @@ package seqkernel
 import (
 	"context"
 	"slices"
-	"sync"
-	"unsafe"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
@@ -21,7 +17,7 @@ const (
 	// listed has a directory for each segment of columns.
 	listed
 	// dense is for words so common that a bit for every column is quicker to add
-	// up than a list. Its directories hold only a column's repeats.
+	// up than a list. Its directories hold only what the bits miss.
 	dense
 )
 
@@ -40,47 +36,66 @@ func segments(columns int) int { return max(1, (columns+segmentColumns-1)/segmen
 
 // index finds the columns that share a masked word with a row. Its cost is the
 // number of such pairs, or a bit for each column where words are common.
-type index []indexPart
+type index []*indexPart
 
 // indexPart serves one vocabulary.
 type indexPart struct {
 	vocabulary
-	groups []*maskGroup
+	postings []postings
+	groups   []*maskGroup
 }
 
-// maskGroup is some masks of one weight and layout.
+// maskGroup is some masks of one weight and layout, which is not hashed. It has a
+// numbering for each, and a directory for each segment and mask.
 type maskGroup struct {
 	layout
-	masks   []mask
-	columns int
-	// A hashed group has postings for each mask. The others have a numbering for
-	// each, and a directory for each segment and mask.
-	postings    []postings
+	masks       []mask
+	columns     int
 	numberings  []numbering
 	directories [][]directory
 	bits        *bitIndex
 }
 
+// task fills a part of an index, on so many threads.
+type task func(ctx context.Context, threads int) error
+
 func newIndex(ctx context.Context, vocabularies []vocabulary, columns [][]byte, threads int) (x index, err error) {
 	for _, v := range vocabularies {
-		part := indexPart{vocabulary: v}
+		part := &indexPart{vocabulary: v}
 		words, err := parallel.Map(ctx, threads, columns, v.spell)
 		if err != nil {
 			return nil, err
 		}
-		var tasks []func()
-		for _, m := range v.masks {
-			part.add(m, v.layout(m, float64(totalLength(words)), len(columns)))
-		}
-		for _, g := range slices.Backward(part.groups) {
-			tasks = append(tasks, g.plan(v, words)...)
-		}
-		if err := parallel.For(ctx, threads, len(tasks), func(t int) error { tasks[t](); return nil }); err != nil {
+		tasks := part.plan(words, totalLength(columns))
+		each := max(1, parallel.Threads(threads)/max(1, len(tasks)))
+		if err := parallel.For(ctx, threads, len(tasks), func(t int) error { return tasks[t](ctx, each) }); err != nil {
 			return nil, err
 		}
 		x = append(x, part)
 	}
 	return x, nil
+}
+
+// plan lays out the part for the words of so many letters. Its tasks may run side by side.
+func (p *indexPart) plan(columns [][]uint64, letters int) (tasks []task) {
+	words := totalLength(columns)
+	for _, m := range p.masks {
+		if l := p.layout(m, float64(words), len(columns)); l != hashed {
+			p.add(m, l)
+			continue
+		}
+		at := len(p.postings)
+		p.postings, tasks = append(p.postings, postings{}), append(tasks, func(context.Context, int) error {
+			p.postings[at] = newPostings(m, columns)
+			return nil
+		})
+	}
+	// The sparsest masks take longest.
+	for _, g := range slices.Backward(p.groups) {
+		related := g.layout == dense && worthSharing(p.possible(g.masks[0]), len(columns), letters, words)
+		tasks = append(tasks, g.plan(p.vocabulary, p.families(g.masks, related), columns)...)
+	}
+	return tasks
 }
 
 func (p *indexPart) add(m mask, l layout) {
@@ -93,127 +108,49 @@ func (p *indexPart) add(m mask, l layout) {
 	g.masks = append(g.masks, m)
 }
 
-// plan returns the tasks that fill the group, which may run side by side.
-func (g *maskGroup) plan(v vocabulary, columns [][]uint64) (tasks []func()) {
-	if g.layout == hashed {
-		g.postings = make([]postings, len(g.masks))
-		for i, m := range g.masks {
-			tasks = append(tasks, func() { g.postings[i] = newPostings(m.keep, columns) })
-		}
-		return tasks
-	}
-	g.columns = len(columns)
+func (g *maskGroup) plan(v vocabulary, families []family, columns [][]uint64) (tasks []task) {
+	g.columns, g.numberings = len(columns), make([]numbering, len(g.masks))
 	next := uint32(1)
-	for i, m := range g.masks {
-		g.numberings = append(g.numberings, v.numbering(m, next))
-		next += g.numberings[i].count
+	for _, f := range families {
+		for _, r := range f {
+			g.numberings[r.mask] = v.numbering(g.masks[r.mask], next)
+		}
+		next += g.numberings[f[0].mask].count
 	}
 	if g.layout == dense {
 		g.bits = newBitIndex(int(next), len(columns))
 	}
 	for segment := range slices.Chunk(columns, segmentColumns) {
-		left, directories := len(g.directories)*segmentColumns, make([]directory, len(g.masks))
-		g.directories = append(g.directories, directories)
-		var mark func(int, []uint32) []uint32
-		if g.bits != nil {
-			mark = func(column int, numbers []uint32) []uint32 { return g.bits.mark(left+column, numbers) }
-		}
-		for i := range directories {
-			tasks = append(tasks, func() { directories[i] = newDirectory(&g.numberings[i], segment, mark) })
+		s := len(g.directories)
+		g.directories = append(g.directories, make([]directory, len(g.masks)))
+		for _, f := range families {
+			tasks = append(tasks, func(ctx context.Context, threads int) error { return g.enter(ctx, f, s, segment, threads) })
 		}
 	}
 	return tasks
 }
 
-// piece is some words of a row, numbered under each mask of a group in turn and
-// padded for the bit index, with the row's sums.
-type piece struct {
-	numbers []uint32
-	words   int
-	sums    []uint64
-}
-
-// workspace is what one fill needs, kept for the next.
-type workspace struct {
-	numbers [1 << 17]uint32
-	// The sums are zero between uses.
-	simd.ListSums
-}
-
-const workspaceBytes = float64(unsafe.Sizeof(workspace{}))
-
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
-
-// fill keeps integer sums in dst's own memory until they are complete.
-func (x index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first int) error {
-	dst.Zero()
-	sums := make([][]uint64, len(rows))
-	for i := range sums {
-		row := dst.RawRowView(i)
-		sums[i] = unsafe.Slice((*uint64)(unsafe.Pointer(&row[0])), len(row))
+// enter puts the words of segment s, under a family's masks, into the group.
+func (g *maskGroup) enter(ctx context.Context, f family, s int, columns [][]uint64, threads int) error {
+	// No two threads may mark one row of bits.
+	width := simd.BitColumns
+	if threads == 1 {
+		width = segmentColumns
 	}
-	w := workspaces.Get().(*workspace)
-	defer workspaces.Put(w)
-	for _, part := range x {
-		words := part.spellAll(rows)
-		for _, g := range part.groups {
-			g.accumulate(ctx, w, sums, words, first)
+	runs, first := slices.Collect(slices.Chunk(columns, width)), &g.numberings[f[0].mask]
+	listings := make([]listing, len(f)*len(runs))
+	err := parallel.For(ctx, threads, len(runs), func(r int) error {
+		if g.layout == listed {
+			listings[r] = listAll(first, runs[r], r*width)
+			return nil
 		}
-	}
-	for i, row := range sums {
-		values := dst.RawRowView(i)[:len(row)]
-		for j, sum := range row {
-			values[j] = float64(sum)
+		for m, l := range f.mark(g.bits, g.numberings, runs[r], s*segmentColumns+r*width) {
+			listings[m*len(runs)+r] = l
 		}
+		return nil
+	})
+	for m, relative := range f {
+		g.directories[s][relative.mask] = newDirectory(listings[m*len(runs):][:len(runs)], first.count)
 	}
-	return ctx.Err()
-}
-
-func (g *maskGroup) accumulate(ctx context.Context, w *workspace, sums, rows [][]uint64, first int) {
-	var pieces []piece
-	free := w.numbers[:]
-	for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
-		for m := range g.postings {
-			g.postings[m].accumulate(sums[i], rows[i], g.masks[m], uint32(first))
-		}
-		if g.layout == hashed {
-			continue
-		}
-		for words := range slices.Chunk(rows[i], (len(w.numbers)-simd.BitRowBlock)/len(g.masks)) {
-			count := len(words) * len(g.masks)
-			padded := count + -count&(simd.BitRowBlock-1)
-			if padded > len(free) {
-				g.lookUp(w, pieces, first)
-				pieces, free = pieces[:0], w.numbers[:]
-			}
-			for m := range g.numberings {
-				g.numberings[m].number(free[m*len(words):], words)
-			}
-			clear(free[count:padded])
-			pieces, free = append(pieces, piece{free[:padded], len(words), sums[i]}), free[padded:]
-		}
-	}
-	if len(pieces) > 0 {
-		g.lookUp(w, pieces, first)
-	}
-}
-
-func (g *maskGroup) lookUp(w *workspace, pieces []piece, first int) {
-	weight, end := g.masks[0].weight, first+len(pieces[0].sums)
-	if g.bits != nil {
-		g.bits.accumulate(pieces, first, weight)
-	}
-	for left := first - first%segmentColumns; left < end; left += segmentColumns {
-		from, to := max(first, left), min(end, left+segmentColumns)
-		for _, p := range pieces {
-			for m, d := range g.directories[left/segmentColumns] {
-				w.Add(d.start, d.entries, p.numbers[m*p.words:][:p.words], g.numberings[m].base, weight)
-			}
-			sums := p.sums[from-first : to-first]
-			for j, sum := range w.Sums[from-left : to-left][:len(sums)] {
-				sums[j] += sum
-			}
-			clear(w.Sums[:min(segmentColumns, g.columns-left)])
-		}
-	}
+	return err
 }

@@ -157,6 +157,27 @@ func TestCommonWordsInManyColumns(t *testing.T) {
 	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(4, 3, false)), 0)
 }
 
+func TestShiftedMasksShareTheirBits(t *testing.T) {
+	r := rand.New(rand.NewPCG(9, 10))
+	// The run of one letter passes the largest count of an entry.
+	rows, columns := []string{randomString(r, "ACGT", 30), "AAAAAAACNGT"}, []string{"ACGTACG", "AC", strings.Repeat("A", maxCount+9) + "CG"}
+	for range 600 {
+		columns = append(columns, randomString(r, strings.Repeat("AACGT", 9)+"N", r.IntN(20)))
+	}
+	columns = append(columns, "GGCATACNNGCATTAC")
+	for _, threads := range []int{1, 32} {
+		c := testkit.Value(Gapped(alphabet.DNA, 7, 5, false)).(coded)
+		x := testkit.Value(newIndex(t.Context(), []vocabulary{*c.method.(*hamming).words}, c.encodeAll(sequences(columns...)), threads))
+		// Of 21 masks, 15 keep the first letter; row 0 is padding.
+		if got := x[0].groups[0].bits.rows; got != 1+15*1024 {
+			t.Fatalf("%d rows of bits", got)
+		}
+		got := mat.NewDense(len(rows), len(columns), nil)
+		testkit.Must(t, x.fill(t.Context(), got, c.encodeAll(sequences(rows...)), 0))
+		testkit.Relative(t, got, testkit.Pairwise(rows, columns, naiveGapped(7, 5, false)), 0)
+	}
+}
+
 func TestEveryLayoutAcrossSegments(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	rows, columns := []string{randomString(r, "ACDX", 40), strings.Repeat("AC", 20)}, make([]string, segmentColumns+700)

@@ -2,6 +2,7 @@ package seqkernel
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mercer/mercer/internal/simd"
 )
@@ -35,3 +36,10 @@ func (v vocabulary) numbering(m mask, base uint32) numbering {
 
 // number sets dst to the numbers of the words.
 func (n *numbering) number(dst []uint32, words []uint64) { simd.Number(dst, words, n.fields, n.base) }
+
+// all is number into a buffer of any size.
+func (n *numbering) all(buffer []uint32, words []uint64) []uint32 {
+	buffer = slices.Grow(buffer[:0], len(words))[:len(words)]
+	n.number(buffer, words)
+	return buffer
+}

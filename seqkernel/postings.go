@@ -16,6 +16,7 @@ type posting struct {
 
 // postings are hashed by word into buckets, each in order of column.
 type postings struct {
+	mask
 	start []uint32 // by bucket; one more ends the last
 	all   []posting
 	shift uint
@@ -25,22 +26,22 @@ type postings struct {
 const bytesPerPosting = 20
 
 // newPostings lists the masked words of the columns.
-func newPostings(keep uint64, columns [][]uint64) postings {
+func newPostings(m mask, columns [][]uint64) postings {
 	var distinct wordTable
 	found := bigmem.Make[posting](min(totalLength(columns), 1<<22))[:0]
 	for j, words := range columns {
 		distinct.reset(min(len(words), 1<<12))
 		before := len(found)
 		for _, word := range words {
-			at := before + int(distinct.add(word&keep))
+			at := before + int(distinct.add(word&m.keep))
 			if at == len(found) {
-				found = append(found, posting{word & keep, uint32(j), 0})
+				found = append(found, posting{word & m.keep, uint32(j), 0})
 			}
 			found[at].count++
 		}
 	}
 	size := max(1, bits.Len(uint(len(found)/2)))
-	p, buckets := postings{shift: uint(64 - size)}, make([]uint32, len(found))
+	p, buckets := postings{mask: m, shift: uint(64 - size)}, make([]uint32, len(found))
 	for i, e := range found {
 		buckets[i] = uint32(scatter(e.word, p.shift))
 	}
@@ -50,7 +51,7 @@ func newPostings(keep uint64, columns [][]uint64) postings {
 
 // accumulate adds the weight of every match of a row's words to the sums of the
 // columns from first on.
-func (p *postings) accumulate(sums []uint64, words []uint64, m mask, first uint32) {
+func (p *postings) accumulate(sums []uint64, words []uint64, first uint32) {
 	const batch = 64
 	var spans [batch]struct{ from, to, column uint32 }
 	for ; len(words) > 0 && len(p.all) > 0; words = words[min(len(words), batch):] {
@@ -58,7 +59,7 @@ func (p *postings) accumulate(sums []uint64, words []uint64, m mask, first uint3
 		// cache misses overlap.
 		part := spans[:min(len(words), batch)]
 		for w := range part {
-			b := scatter(words[w]&m.keep, p.shift)
+			b := scatter(words[w]&p.keep, p.shift)
 			part[w].from, part[w].to = p.start[b], p.start[b+1]
 		}
 		for w := range part {
@@ -70,7 +71,7 @@ func (p *postings) accumulate(sums []uint64, words []uint64, m mask, first uint3
 		}
 		for ; open != 0; open &= open - 1 {
 			w := bits.TrailingZeros64(open)
-			list, want := p.all[part[w].from:part[w].to], words[w]&m.keep
+			list, want := p.all[part[w].from:part[w].to], words[w]&p.keep
 			if first > 0 {
 				list = list[sort.Search(len(list), func(e int) bool { return list[e].column >= first }):]
 			}
@@ -83,7 +84,7 @@ func (p *postings) accumulate(sums []uint64, words []uint64, m mask, first uint3
 				if e.word != want {
 					count = 0
 				}
-				sums[j] += m.weight * count
+				sums[j] += p.weight * count
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -165,7 +166,7 @@ func (m *Matrix) readRow(_ context.Context, i int, dst []float64) error {
 
 // Block returns a copy of the rows from to to, exclusive.
 func (m *Matrix) Block(ctx context.Context, from, to int) (*mat.Dense, error) {
-	block := mat.NewDense(to-from, m.Width, nil)
+	block := bigmem.Matrix(to-from, m.Width)
 	for i := from; i < to; i++ {
 		if err := m.readRow(ctx, i, block.RawRowView(i-from)); err != nil {
 			return nil, err

@@ -21,6 +21,6 @@ func number(_ []uint32, _ []uint64, _ []Field, _ uint64) { panic(unreachable) }
 
 func addPlanes(_ []uint64, _ *BitRow, _ int, _ uint64) { panic(unreachable) }
 
-func copyLists(_ *[4096]uint32, _ *[256][2]uint32, _, _, _ []uint32, _ uint32) (_, _ int) {
+func copyLists(_ *[4096]int32, _ *[256][2]uint32, _ []uint32, _ []int32, _ []uint32, _ uint32) (_, _ int) {
 	panic(unreachable)
 }

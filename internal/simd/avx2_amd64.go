@@ -38,7 +38,7 @@ func addPlanes(sums []uint64, planes *[8]uint64, count int, weight uint64)
 func number(dst []uint32, words []uint64, fields [][3]uint64, base uint64)
 
 //go:noescape
-func copyLists(short *[4096]uint32, spans *[256][2]uint32, start []uint32, entries []uint32, numbers []uint32, base uint32) (copied int, long int)
+func copyLists(short *[4096]int32, spans *[256][2]uint32, start []uint32, entries []int32, numbers []uint32, base uint32) (copied int, long int)
 
 //go:noescape
 func addSquares(dst [][8]float64, z [][8]float64, x float64)

@@ -1080,7 +1080,7 @@ field:
 	VZEROUPPER
 	RET
 
-// func copyLists(short *[4096]uint32, spans *[256][2]uint32, start []uint32, entries []uint32, numbers []uint32, base uint32) (copied int, long int)
+// func copyLists(short *[4096]int32, spans *[256][2]uint32, start []uint32, entries []int32, numbers []uint32, base uint32) (copied int, long int)
 // Requires: AVX, CMOV, MMX+
 TEXT ·copyLists(SB), NOSPLIT, $0-112
 	MOVQ short+0(FP), AX

@@ -2,7 +2,7 @@ package simd
 
 import "slices"
 
-// An entry of a list is one of ListColumns columns, and above it a count.
+// An entry of a list is one of ListColumns columns, and above it a signed count.
 const (
 	ListCountShift = 13
 	ListColumns    = 1 << ListCountShift
@@ -16,12 +16,12 @@ const (
 type ListSums struct {
 	Sums  [ListColumns]uint64
 	spans [listBatch][2]uint32
-	short [listBatch * ShortList]uint32
+	short [listBatch * ShortList]int32
 }
 
 // Add adds weight times the count of each entry to its column's sum, for the list
 // of each number, which is entries[start[number-base]:start[number-base+1]].
-func (l *ListSums) Add(start, entries, numbers []uint32, base uint32, weight uint64) {
+func (l *ListSums) Add(start []uint32, entries []int32, numbers []uint32, base uint32, weight uint64) {
 	for part := range slices.Chunk(numbers, listBatch) {
 		left := len(part)
 		if AVX2 {
@@ -39,16 +39,16 @@ func (l *ListSums) Add(start, entries, numbers []uint32, base uint32, weight uin
 	}
 }
 
-func (l *ListSums) add(entries []uint32, weight uint64) {
+func (l *ListSums) add(entries []int32, weight uint64) {
 	// Loading four first keeps each from waiting for the place of the last store.
 	for ; len(entries) >= 4; entries = entries[4:] {
 		a, b, c, d := entries[0], entries[1], entries[2], entries[3]
-		l.Sums[a%ListColumns] += weight * uint64(a>>ListCountShift)
-		l.Sums[b%ListColumns] += weight * uint64(b>>ListCountShift)
-		l.Sums[c%ListColumns] += weight * uint64(c>>ListCountShift)
-		l.Sums[d%ListColumns] += weight * uint64(d>>ListCountShift)
+		l.Sums[a&(ListColumns-1)] += weight * uint64(a>>ListCountShift)
+		l.Sums[b&(ListColumns-1)] += weight * uint64(b>>ListCountShift)
+		l.Sums[c&(ListColumns-1)] += weight * uint64(c>>ListCountShift)
+		l.Sums[d&(ListColumns-1)] += weight * uint64(d>>ListCountShift)
 	}
 	for _, e := range entries {
-		l.Sums[e%ListColumns] += weight * uint64(e>>ListCountShift)
+		l.Sums[e&(ListColumns-1)] += weight * uint64(e>>ListCountShift)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // branches on what it loads, so the cache misses of many lists overlap.
 func copyLists() {
 	const shortList = 16
-	function("copyLists", "func(short *[4096]uint32, spans *[256][2]uint32, start, entries, numbers []uint32, base uint32) (copied, long int)")
+	function("copyLists", "func(short *[4096]int32, spans *[256][2]uint32, start []uint32, entries []int32, numbers []uint32, base uint32) (copied, long int)")
 	short, spans, start, entries, numbers, count := pointer("short"), pointer("spans"), base("start"), base("entries"), base("numbers"), length("numbers")
 	first := Load(Param("base"), GP32())
 	loop("find", count, 1, func(w Register) {
