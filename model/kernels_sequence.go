@@ -187,7 +187,10 @@ func readMatrixFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
-	r, err := textfile.NewReader(f)
+	r, err := textfile.Unpack(f)
+	if err == nil {
+		r, err = textfile.NewReader(r)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -7,20 +7,35 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/mercer/mercer/internal/testkit"
 )
 
 // Each row of the manual's table of limits, just past it.
 func TestInputPastALimitIsRefused(t *testing.T) {
 	dir := t.TempDir()
+	// Frames may be joined, so a few kilobytes stand for as many MiB of a repeated unit as are wanted.
+	packer := testkit.Value(zstd.NewWriter(nil))
+	expanding := func(start, unit string, mebibytes int) string {
+		frame := packer.EncodeAll([]byte(strings.Repeat(unit, 1<<20/len(unit))), nil)
+		return string(packer.EncodeAll([]byte(start), nil)) + strings.Repeat(string(frame), mebibytes)
+	}
 	for name, text := range map[string]string{
-		"a.fa":       ">a x\nMKVLAW\n>b y\nPPQEEF\n",
-		"long.fa":    ">a\n" + strings.Repeat("L", 100_001),
-		"longer.fa":  ">a\n" + strings.Repeat("L", 1_000_001),
-		"longest.fa": ">a\n" + strings.Repeat("L", 8_000_000),
-		"a.csv":      "a,1,2,3\nb,3,1,2\n",
-		"long.csv":   "a" + strings.Repeat(",1", 100_001),
-		"huge.csv":   "a,1,1e101\nb,1,2\n",
+		"a.fa":         ">a x\nMKVLAW\n>b y\nPPQEEF\n",
+		"long.fa":      ">a\n" + strings.Repeat("L", 100_001),
+		"longer.fa":    ">a\n" + strings.Repeat("L", 1_000_001),
+		"longest.fa":   ">a\n" + strings.Repeat("L", 8_000_000),
+		"a.csv":        "a,1,2,3\nb,3,1,2\n",
+		"long.csv":     "a" + strings.Repeat(",1", 100_001),
+		"line.zst":     expanding(">a\nL\n>b\n", "L", 1000),
+		"header.zst":   expanding(">", "L", 1000),
+		"row.zst":      expanding("a", ",1", 1000),
+		"channels.zst": expanding("@data\n1", ":1", 1000),
+		"items.zst":    expanding("", ">a\nL\n", 1000),
+		"labels.zst":   expanding("", "a,x\n", 1000),
+		"wide.ts":      "@data\n1,2" + strings.Repeat(":1,2", 599),
+		"huge.csv":     "a,1,1e101\nb,1,2\n",
 	} {
 		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
@@ -29,6 +44,13 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"gram long.fa -k subsequence", "limit of 100000 for subsequence"},
 		{"gram longer.fa -k edit", "limit of 1000000 for edit"},
 		{"gram longest.fa -k spectrum --memory 40MiB", "over the memory limit"},
+		{"gram line.zst --memory 40MiB", "line.zst: the item after that of line 1 needs"},
+		{"gram header.zst --memory 40MiB", "header.zst: the first item needs"},
+		{"gram row.zst --memory 40MiB", "row.zst: the first item needs"},
+		{"gram channels.zst --memory 40MiB", "channels.zst: the first item needs"},
+		{"gram items.zst --memory 40MiB", "items.zst: just holding about"},
+		{"cv a.fa --labels labels.zst --memory 40MiB", "labels.zst: the table needs"},
+		{"gram wide.ts -k signature(level=2)", "262144"},
 		{"gram long.csv -k dtw", "limit of 100000 for dtw"},
 		{"gram long.csv -k gak", "limit of 100000 for gak"},
 		{"gram long.csv -k msm", "limit of 100000 for msm"},

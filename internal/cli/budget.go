@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"runtime/debug"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -22,9 +21,6 @@ const (
 	// liveShare of the rest may be alive, which leaves the collector room to work.
 	liveShare = 0.9
 )
-
-// The most bytes that are in use, while a file is read, for each of its bytes.
-const bytesPerItemByte, bytesPerModelByte, bytesPerTableByte = 5, 5, 16
 
 // budget is the memory of the whole process.
 type budget struct {
@@ -123,33 +119,4 @@ func sizeAbove(bytes float64) string {
 			return size(shown)
 		}
 	}
-}
-
-// guarded is a file that fails rather than give more at one go than the budget can take.
-type guarded struct {
-	file    *os.File
-	budget  *budget
-	work    string
-	perByte float64
-	// count is the bytes read, and since those of them still in use.
-	count, since int64
-}
-
-func (b *budget) guard(f *os.File, work string, perByte float64) *guarded {
-	return &guarded{file: f, budget: b, work: work, perByte: perByte}
-}
-
-func (g *guarded) Read(p []byte) (int, error) {
-	// Readers look this far ahead anyway.
-	const buffered = 2 << 20
-	if g.since > buffered && g.perByte*float64(g.since) > max(g.budget.free(), liveShare*g.budget.total()/2) {
-		all := g.since
-		if info, err := g.file.Stat(); err == nil {
-			all = max(all, info.Size()-g.count+g.since)
-		}
-		return 0, g.budget.refuse(g.work, g.perByte*float64(all), "")
-	}
-	n, err := g.file.Read(p)
-	g.count, g.since = g.count+int64(n), g.since+int64(n)
-	return n, err
 }

@@ -62,11 +62,15 @@ func (a *app) blame(err error) error {
 	if _, done := errors.AsType[placed](err); err == nil || option || item || done || len(a.origins) == 0 {
 		return err
 	}
-	first, last := a.origins[0].path, a.origins[len(a.origins)-1].path
+	return span(a.origins[0].path, a.origins[len(a.origins)-1].path).wrap(err)
+}
+
+// span is the origin of items that run from one file to another.
+func span(first, last string) origin {
 	if first != last {
 		first = displayName(first) + " to " + displayName(last)
 	}
-	return origin{path: first}.wrap(err)
+	return origin{path: first}
 }
 
 // read passes a file, or standard input for "-", to use, and names it in any error.
@@ -142,9 +146,16 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 		var first records.Format
 		for _, path := range paths {
 			err := a.read(path, func(f *os.File) error {
-				raw, used := a.budget.guard(f, "one item", bytesPerItemByte), 0.0
+				text, err := a.budget.guardUnpacked(f, "the first item", bytesPerItemByte)
+				if err != nil {
+					return err
+				}
+				raw, used := text.raw, 0.0
 				defer func() { before += raw.count }()
-				reader, err := records.NewReader(raw, alphabet == model.Text)
+				reader, err := records.NewReader(text, alphabet == model.Text)
+				if err == nil && reader.Format != records.Sequences {
+					text.perCell = bytesPerCell
+				}
 				for err == nil {
 					r := record{path: path, format: reader.Format, targets: reader.Targets}
 					if r.Record, err = reader.Next(); err != nil {
@@ -153,14 +164,15 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 					if first = cmp.Or(first, r.format); (first == records.Sequences) != (r.format == records.Sequences) {
 						return errors.New("the files mix sequences and series; give one kind")
 					}
-					used, raw.since = used+float64(r.size()), 0
+					text.release(r.Line)
+					used += float64(r.size())
 					r.position = before + int64(float64(raw.count)*used/(used+float64(reader.Buffered())))
 					if !yield(r, nil) {
 						return stopped
 					}
 				}
 				if errors.Is(err, io.EOF) && used == 0 {
-					return errors.New("there are no items after the header")
+					return errors.New("there are no items after the header; add some, or leave the file out")
 				} else if errors.Is(err, io.EOF) {
 					return nil
 				}
@@ -177,17 +189,26 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 }
 
 func (a *app) readAll(paths []string, alphabet model.Alphabet) (all []record, err error) {
-	count := 0
+	// Past the budget this much more is only counted, to tell the size needed.
+	const mostCounted = 1 << 29
+	count, before := 0, a.budget.spent
 	for r, err := range a.records(paths, alphabet) {
 		if err != nil {
 			return nil, err
 		}
-		// Past the budget the rest is only counted, to tell the size needed.
 		if count++; a.budget.spend(r.weight()) {
 			all = append(all, r)
-		} else {
-			all = nil
+			continue
 		}
+		if all = nil; a.budget.free() > -mostCounted {
+			continue
+		}
+		work := fmt.Sprintf("just holding the first %d items", count)
+		if scale := float64(totalSize(paths)) / float64(r.position+1); scale > 1 {
+			a.budget.spend((scale - 1) * (a.budget.spent - before))
+			work = fmt.Sprintf("just holding about %.0f items", scale*float64(count))
+		}
+		return nil, span(paths[0], paths[len(paths)-1]).wrap(a.budget.check(work))
 	}
-	return all, a.budget.check(fmt.Sprintf("just holding %d items", count))
+	return all, span(paths[0], paths[len(paths)-1]).wrap(a.budget.check(fmt.Sprintf("just holding %d items", count)))
 }

@@ -91,7 +91,10 @@ func (l *labelRule) apply(a *app, d dataset) (labels []string, err error) {
 		})
 	case l.table != "":
 		err = a.read(l.table, func(f *os.File) error {
-			labels, err = records.ReadLabels(a.budget.guard(f, "the table", bytesPerTableByte), d.IDs)
+			text, err := a.budget.guardUnpacked(f, "the table", bytesPerTableByte)
+			if err == nil {
+				labels, err = records.ReadLabels(text, d.IDs)
+			}
 			return err
 		})
 		return labels, err

@@ -21,7 +21,7 @@ func newSequence(line int, header []byte) Record {
 
 func (r *Record) extend(letters []byte) error {
 	if r.Letters = append(r.Letters, letters...); len(r.Letters) > textfile.MaxLine {
-		return lineError(r.Line, fmt.Sprintf("the sequence is longer than the limit of %d letters", textfile.MaxLine))
+		return lineError(r.Line, fmt.Sprintf("the sequence is longer than the limit of %d letters; split it into shorter ones", textfile.MaxLine))
 	}
 	return nil
 }

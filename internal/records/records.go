@@ -61,8 +61,8 @@ var (
 	tsKeyword    = regexp.MustCompile(`(?i)^@(problemname|timestamps|missing|univariate|dimensions?|equallength|serieslength|classlabel|targetlabel|data)(\s|$)`)
 )
 
-// NewReader starts reading r. With text, sequence lines are taken to be plain
-// text, in which only a leading > is special.
+// NewReader starts reading r, which is already unpacked. With text, sequence lines
+// are taken to be plain text, in which only a leading > is special.
 func NewReader(r io.Reader, text bool) (*Reader, error) {
 	buffered, err := textfile.NewReader(r)
 	if err != nil {

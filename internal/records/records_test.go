@@ -15,11 +15,16 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mercer/mercer/internal/testkit"
+	"github.com/mercer/mercer/internal/textfile"
 )
 
 // summary shows all records of a file in one line.
 func summary(r io.Reader, text bool) (string, error) {
 	var parts []string
+	r, err := textfile.Unpack(r)
+	if err != nil {
+		return "", err
+	}
 	reader, err := NewReader(r, text)
 	for err == nil {
 		var record Record
@@ -111,6 +116,7 @@ func TestRefusals(t *testing.T) {
 		"is empty":                 " \n\n",
 		"binary file":              "\x7fELF\x00\x01",
 		"file is truncated":        gzipped(">a\nACGT\n")[:20],
+		"data are damaged":         gzipped(">a\nACGT\n") + "and more text",
 		"line 1: text before":      "hello\n>a\nAC\n",
 		"format is unknown":        "ACGT\nACGT\n",
 		"line 5: the FASTQ record": "@a\nAC\n+\nII\n@b\nACGT\n+\nII\n",
@@ -140,7 +146,7 @@ func TestLabelTables(t *testing.T) {
 		"x y\tP1\nz\t>P2 some words\n",
 	} {
 		for _, form := range savedForms(text) {
-			if got, err := ReadLabels(strings.NewReader(form), ids); !slices.Equal(got, []string{"x y", "z"}) {
+			if got, err := ReadLabels(testkit.Value(textfile.Unpack(strings.NewReader(form))), ids); !slices.Equal(got, []string{"x y", "z"}) {
 				t.Errorf("%q gave %q, %v", form, got, err)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -39,24 +40,36 @@ func Unpack(r io.Reader) (io.Reader, error) {
 	default:
 		return buffered, nil
 	}
-	return &sticky{r: r}, explain(err)
+	return &sticky{r: unpacked{r}}, explain(err)
 }
 
-// NewReader returns the text of r. It fails at the first NUL byte.
+// NewReader returns the text of what Unpack returned. The two are apart so that a
+// caller can bound what a small file expands to. The text fails at the first NUL
+// byte, and at a line longer than MaxLine.
 func NewReader(r io.Reader) (*bufio.Reader, error) {
-	r, err := Unpack(r)
-	if err != nil {
-		return nil, err
-	}
 	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	return bufio.NewReaderSize(&sticky{r: &lineEnds{r: decoded}}, PeekSize), nil
+	return bufio.NewReaderSize(&sticky{r: &lineLimit{r: &lineEnds{r: decoded}}}, PeekSize), nil
+}
+
+// unpacked is a decompressor whose failures say what to do.
+type unpacked struct{ r io.Reader }
+
+func (u unpacked) Read(p []byte) (int, error) {
+	n, err := u.r.Read(p)
+	return n, explain(err)
 }
 
 func explain(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
+	_, unreadable := errors.AsType[*fs.PathError](err)
+	switch {
+	case err == nil, unreadable, errors.Is(err, io.EOF):
+		return err
+	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errTruncated
+	case errors.Is(err, zstd.ErrWindowSizeExceeded):
+		return errors.New("the zstd window is over 512 MiB; unpack the file with zstd -d --long=31")
 	}
-	return err
+	return fmt.Errorf("the compressed data are damaged (%w); copy or download the file again", err)
 }
 
 // sticky repeats its first error, which a bufio.Reader would report only once.
@@ -68,7 +81,6 @@ type sticky struct {
 func (s *sticky) Read(p []byte) (n int, _ error) {
 	if s.err == nil {
 		n, s.err = s.r.Read(p)
-		s.err = explain(s.err)
 	}
 	return n, s.err
 }
@@ -99,6 +111,25 @@ func (l *lineEnds) Read(p []byte) (int, error) {
 	return len(kept), err
 }
 
+// lineLimit enforces MaxLine for every parser, of which encoding/csv has no limit of its own.
+type lineLimit struct {
+	r io.Reader
+	// ended lines came before the current one, which has length bytes so far.
+	ended, length int
+}
+
+func (l *lineLimit) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p[:min(len(p), MaxLine)])
+	rest, _, ends := bytes.Cut(p[:n], []byte("\n"))
+	if l.length += len(rest); l.length > MaxLine {
+		return 0, fmt.Errorf("line %d is longer than the limit of %d bytes; split it into shorter items", l.ended+1, MaxLine)
+	}
+	if ends {
+		l.ended, l.length = l.ended+bytes.Count(p[:n], []byte("\n")), n-1-bytes.LastIndexByte(p[:n], '\n')
+	}
+	return n, err
+}
+
 // Lines reads numbered lines.
 type Lines struct {
 	r      *bufio.Reader
@@ -116,8 +147,6 @@ func (l *Lines) Next() ([]byte, error) {
 		part, err := l.r.ReadSlice('\n')
 		l.line = append(l.line, part...)
 		switch {
-		case len(l.line) > MaxLine:
-			return nil, fmt.Errorf("line %d is longer than the limit of %d bytes", l.Number+1, MaxLine)
 		case errors.Is(err, bufio.ErrBufferFull):
 			continue
 		case err != nil && (!errors.Is(err, io.EOF) || len(l.line) == 0):
