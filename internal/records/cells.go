@@ -32,6 +32,10 @@ func (r Rows) Next() ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		// Joined files leave byte order marks at the start of lines.
+		if rest, marked := strings.CutPrefix(cells[0], "\uFEFF"); marked {
+			cells[0] = strings.Trim(rest, `"`)
+		}
 		end := 0
 		for i, cell := range cells {
 			if cells[i] = strings.TrimSpace(cell); cells[i] != "" {
@@ -83,15 +87,18 @@ func CountNumbers(cells []string) (count int) {
 
 // ParseNumber reads a finite number.
 func ParseNumber(cell string, decimalComma bool) (float64, error) {
-	text := strings.Replace(cell, "\u2212", "-", 1)
-	if decimalComma {
-		text = strings.Replace(text, ",", ".", 1)
-	}
-	v, err := strconv.ParseFloat(text, 64)
+	v, err := strconv.ParseFloat(plainSpelling(cell, decimalComma), 64)
 	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
 		return 0, fmt.Errorf("%s is not a finite number", quoted(cell))
 	}
 	return v, nil
+}
+
+func plainSpelling(cell string, decimalComma bool) string {
+	if decimalComma {
+		cell = strings.Replace(cell, ",", ".", 1)
+	}
+	return strings.Replace(cell, "\u2212", "-", 1)
 }
 
 func missing(cell string) bool {

@@ -91,7 +91,7 @@ func nextFASTQ(lines *textfile.Lines) (Record, error) {
 		line = bytes.TrimSpace(line)
 	}
 	if line[0] != '@' {
-		return Record{}, lineError(lines.Number, "a FASTQ record should start here with @, not with "+quoted(line))
+		return Record{}, lineError(lines.Number, "a FASTQ record should start here with @, not with "+quoted(line)+"; remove the line, or mend the record before it")
 	}
 	r := newSequence(lines.Number, line[1:])
 	inQualities, qualities := false, 0

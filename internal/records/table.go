@@ -1,18 +1,12 @@
 package records
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-)
-
-var (
-	idColumn    = regexp.MustCompile(`(?i)^(id|name|sample)$`)
-	labelColumn = regexp.MustCompile(`(?i)^(label|class|target|y|category|family|superfamily|type|value)s?$`)
-	// plainLabelColumn has the names that no column of values would have.
-	plainLabelColumn = regexp.MustCompile(`(?i)^(label|class|target)$`)
 )
 
 // table reads a label and then values from each row. A header row may put an id
@@ -20,6 +14,8 @@ var (
 // as the label.
 type table struct {
 	rows            Rows
+	sample          []byte
+	header          []string
 	started         bool
 	hasID, hasLabel bool
 	// labelAt is the label's place among the cells after any id.
@@ -32,7 +28,7 @@ func newTable(r io.Reader, sample []byte) (*Reader, error) {
 	if separator == 0 {
 		return nil, fmt.Errorf("the format is unknown: FASTA starts with >, FASTQ and .ts with @, and a table has a label and numbers in each row, but this starts %s", quoted(sample))
 	}
-	t := &table{rows: NewRows(r, separator), hasLabel: true}
+	t := &table{rows: NewRows(r, separator), sample: bytes.Clone(sample), hasLabel: true}
 	return &Reader{Format: Table, Next: t.next}, nil
 }
 
@@ -42,7 +38,14 @@ func (t *table) next() (Record, error) {
 		if err != nil {
 			return Record{}, err
 		}
-		if !t.started && t.preamble(cells) {
+		// Joined files repeat their header.
+		skip := slices.Equal(cells, t.header)
+		if !skip && !t.started {
+			if skip, err = t.preamble(cells); err != nil {
+				return Record{}, lineError(t.rows.Line(), err.Error())
+			}
+		}
+		if skip {
 			continue
 		}
 		t.started = true
@@ -52,32 +55,6 @@ func (t *table) next() (Record, error) {
 		}
 		return r, nil
 	}
-}
-
-// preamble reports whether a row above the data is a title or a header.
-func (t *table) preamble(cells []string) bool {
-	if len(cells) == 1 || strings.HasPrefix(cells[0], "#") {
-		return true
-	}
-	named := idColumn.MatchString(cells[0]) || labelColumn.MatchString(cells[0])
-	// Data frames without column names are saved with the columns numbered.
-	counts := cells[0] == "" || cells[0] == "0" && len(cells) > 3
-	for i, cell := range cells[1:] {
-		counts = counts && (cell == fmt.Sprint(i+1) || cells[0] == "" && cell == fmt.Sprint(i))
-	}
-	if !counts && CountNumbers(cells) > 0 && (!named || strings.EqualFold(cells[0], "y")) {
-		return false
-	}
-	t.hasID = idColumn.MatchString(cells[0])
-	if t.hasID {
-		cells = cells[1:]
-	}
-	named = labelColumn.MatchString(cells[0]) && !strings.EqualFold(cells[0], "y")
-	if t.labelAt = slices.IndexFunc(cells, plainLabelColumn.MatchString); named || t.labelAt < 0 {
-		t.labelAt = 0
-	}
-	t.hasLabel = !t.hasID || labelColumn.MatchString(cells[t.labelAt])
-	return true
 }
 
 func (t *table) parse(cells []string) (Record, error) {
@@ -92,6 +69,9 @@ func (t *table) parse(cells []string) (Record, error) {
 			r.Label = dotted
 		}
 		r.Label = canonicalLabel(r.Label)
+	}
+	if strings.Contains(r.ID, "\n") || strings.Contains(r.Label, "\n") {
+		return Record{}, errors.New("a quote runs on into the next rows; close it or remove it")
 	}
 	values, err := parseValues(cells, t.rows.DecimalComma())
 	if err != nil {

@@ -1,10 +1,10 @@
 package records
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,14 +16,16 @@ import (
 type ts struct {
 	lines *textfile.Lines
 	// channels and length are 0 until they are declared or first seen.
-	channels, length   int
-	equal              bool
+	channels, length int
+	// A declared length holds for every row, unless the lengths are declared unequal.
+	equal, unequal     bool
 	labelled, targeted bool
-	classes            []string
+	// classes gives the declared spelling of each class, by that and by its lower case.
+	classes map[string]string
 }
 
 func newTS(lines *textfile.Lines) (*Reader, error) {
-	t := &ts{lines: lines}
+	t := &ts{lines: lines, classes: map[string]string{}}
 	for {
 		line, err := t.content()
 		if errors.Is(err, io.EOF) {
@@ -34,6 +36,7 @@ func newTS(lines *textfile.Lines) (*Reader, error) {
 		}
 		words := strings.Fields(line)
 		if strings.EqualFold(words[0], "@data") {
+			t.equal = t.equal || (t.length > 0 && !t.unequal)
 			return &Reader{Format: TS, Targets: t.targeted, Next: t.next}, nil
 		}
 		if err := t.declare(strings.ToLower(words[0]), words[1:]); err != nil {
@@ -61,6 +64,7 @@ func (t *ts) declare(keyword string, arguments []string) (err error) {
 		value = strings.ToLower(arguments[0])
 	}
 	var yes bool
+	channels := t.channels
 	switch keyword {
 	case "@timestamps":
 		if yes, err = strconv.ParseBool(value); yes {
@@ -76,12 +80,16 @@ func (t *ts) declare(keyword string, arguments []string) (err error) {
 		t.length, err = strconv.Atoi(value)
 	case "@equallength":
 		t.equal, err = strconv.ParseBool(value)
+		t.unequal = !t.equal
 	case "@targetlabel":
 		t.targeted, err = strconv.ParseBool(value)
 	case "@classlabel":
 		t.labelled, err = strconv.ParseBool(value)
 		for _, class := range arguments[min(1, len(arguments)):] {
-			t.classes = append(t.classes, canonicalLabel(class))
+			class = canonicalLabel(class)
+			lower := strings.ToLower(class)
+			t.classes[lower] = cmp.Or(t.classes[lower], class)
+			t.classes[class] = class
 		}
 	default:
 		if keyword[0] != '@' {
@@ -89,7 +97,10 @@ func (t *ts) declare(keyword string, arguments []string) (err error) {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("%s cannot be %s", keyword, quoted(value))
+		return fmt.Errorf("%s cannot be %s; give true or false, or for a size a whole number", keyword, quoted(value))
+	}
+	if channels > 0 && channels != t.channels {
+		return errors.New("@univariate and @dimensions disagree on the channels; mend one or the other")
 	}
 	return nil
 }
@@ -113,8 +124,9 @@ func (t *ts) parse(r *Record, fields []string) error {
 			return errors.New("the header promises a label after the last colon, and this row has none")
 		}
 		// The archives' own readers ignore case, and some of their files rely on it.
-		declared := func(class string) bool { return strings.EqualFold(class, r.Label) }
-		if len(t.classes) > 0 && !slices.ContainsFunc(t.classes, declared) {
+		if class := cmp.Or(t.classes[r.Label], t.classes[strings.ToLower(r.Label)]); class != "" {
+			r.Label = class
+		} else if len(t.classes) > 0 {
 			return fmt.Errorf("the label %s is not listed after @classLabel; mend one or the other", quoted(r.Label))
 		}
 	}
