@@ -170,6 +170,9 @@ func (b *builder) substitutionMatrix(n *expr.Node) (*seqkernel.Matrix, error) {
 		}
 	}
 	text, err := b.remember("matrix "+name, func() ([]byte, error) { return readMatrixFile(name) })
+	if errors.Is(err, os.ErrNotExist) && strings.HasPrefix(strings.ToUpper(name), "BL") && !strings.ContainsAny(name, "./") {
+		return nil, badOption(fmt.Errorf("la: %w", suggest.Unknown("matrix", name, []string{"BLOSUM62", "BLOSUM45", "BLOSUM80"})))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("la: the matrix is not BLOSUM45, BLOSUM62, BLOSUM80 or a file that can be read: %w", err)
 	}

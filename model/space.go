@@ -47,6 +47,9 @@ func NewSpace(ctx context.Context, data Data, opts Options) (s *Space, err error
 	if err := opts.validate(); err != nil {
 		return nil, err
 	}
+	if _, err := parse(opts.Kernel); opts.Kernel != "" && err != nil {
+		return nil, badOption(err)
+	}
 	if opts.Landmarks > 0 && (data.Gram != nil || data.Precomputed != nil) {
 		return nil, badOption(errors.New("landmarks spare computing the matrix; give the items without it"))
 	}

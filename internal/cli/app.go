@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/mercer/mercer/internal/atomicfile"
 	"github.com/mercer/mercer/model"
 )
 
@@ -25,6 +26,9 @@ type app struct {
 	quiet, wantHelp bool
 
 	budget budget
+
+	// written are the complete outputs that still lack their names.
+	written []*atomicfile.File
 
 	usedStdin bool
 	// origins says where each item of the data in hand came from, after skipped

@@ -28,7 +28,7 @@ Columns: metric, value. Rows:
 }
 
 func (j *job) check(ctx context.Context, args []string) error {
-	if err := j.checkOutputs(j.inputs(args)); err != nil {
+	if err := j.preflight(ctx, j.inputs(args)); err != nil {
 		return err
 	}
 	_, space, err := j.space(ctx, args, func(dataset) float64 { return 0 })

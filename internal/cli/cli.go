@@ -48,7 +48,7 @@ func Main() int {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	go func() { done <- a.run(ctx, os.Args[1:]) }()
+	go func() { done <- a.commit(a.run(ctx, os.Args[1:])) }()
 
 	var err error
 	select {
@@ -76,12 +76,15 @@ func (a *app) run(ctx context.Context, args []string) error {
 	case args[0] == "--version" || args[0] == "version":
 		return a.print("mercer " + version() + "\n")
 	case slices.Contains([]string{"help", "-h", "--help"}, args[0]):
-		if len(args) == 1 || args[1] == "help" {
+		if len(args) == 1 || slices.Contains([]string{"help", "version", "-h", "--help"}, args[1]) {
 			return a.print(overview())
 		}
 		args = []string{args[1], "--help"}
 	}
-	var names []string
+	if strings.HasPrefix(args[0], "-") {
+		return usageError{fmt.Errorf("%w\nother flags go after the command; see: mercer help", suggest.Unknown("flag", args[0], []string{"--help", "--version"}))}
+	}
+	names := []string{"help", "version"}
 	for _, c := range commands() {
 		if names = append(names, c.name); c.name == args[0] {
 			return a.runCommand(ctx, c, args[1:])
@@ -92,13 +95,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 
 func (a *app) runCommand(ctx context.Context, c command, args []string) error {
 	flags, work := c.declare(a)
-	err := flags.Parse(args)
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
-		var names []string
-		flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-		err = suggest.Unknown("flag", "--"+unknown.GetSpecifiedName(), names)
-	}
-	if err != nil {
+	if err := parseFlags(flags, args); err != nil {
 		return usageError{fmt.Errorf("%w\nsee: mercer help %s", err, c.name)}
 	}
 	if a.wantHelp {

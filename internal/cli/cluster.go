@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/spf13/pflag"
@@ -30,13 +31,16 @@ func (j *job) cluster(ctx context.Context, args []string, clusters int) error {
 	if clusters == 0 {
 		return usage("cluster needs the number of clusters; give -n N")
 	}
-	if err := j.checkOutputs(j.inputs(args)); err != nil {
+	if err := j.preflight(ctx, j.inputs(args)); err != nil {
 		return err
 	}
 	// Each of ten starts has an item's sum against every cluster, and a few figures more.
 	d, space, err := j.space(ctx, args, func(d dataset) float64 { return 10 * 8 * float64(len(d.IDs)) * float64(min(clusters, len(d.IDs))+5) })
 	if err != nil {
 		return err
+	}
+	if clusters > len(d.IDs) {
+		return j.blame(fmt.Errorf("cannot make %d clusters of %d items; give a smaller -n", clusters, len(d.IDs)))
 	}
 	rows, err := space.Rows(ctx)
 	if err != nil {

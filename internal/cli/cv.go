@@ -40,7 +40,7 @@ type validation struct {
 }
 
 func (v *validation) run(ctx context.Context, args []string) error {
-	if err := v.checkOutputs(v.inputs(args), v.reporting.page, v.predictions); err != nil {
+	if err := v.preflight(ctx, v.inputs(args), v.reporting.page, v.predictions); err != nil {
 		return err
 	}
 	d, err := v.loadLabelled(args, nil)

@@ -146,8 +146,10 @@ func (j *job) loadLabelled(args, columns []string) (dataset, error) {
 	}
 	if j.opts.Task == model.Regress {
 		err = d.labelsToValues()
+		return d, err
 	}
-	return d, err
+	j.warnOfLookalikes(d.Labels)
+	return d, nil
 }
 
 func (d *dataset) labelsToValues() error {

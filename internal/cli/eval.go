@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mercer/mercer/internal/report"
+	"github.com/mercer/mercer/internal/suggest"
 	"github.com/mercer/mercer/model"
 )
 
@@ -83,8 +84,10 @@ func (q *query) applyPositive(e *report.Evaluation) error {
 				e.Labels[i] = model.Known
 			}
 		}
-	case len(e.Classes) != 2 || !slices.Contains(e.Classes, positive):
-		return usage("--positive must name one of a model's two classes; mercer info lists them")
+	case len(e.Classes) != 2:
+		return usage("--positive is for a model with two classes; leave it out")
+	case !slices.Contains(e.Classes, positive):
+		return usageError{suggest.Unknown("positive class", positive, e.Classes)}
 	case positive == e.Classes[0]:
 		slices.Reverse(e.Classes)
 		for _, p := range e.Predictions {

@@ -53,7 +53,7 @@ func (q *query) explain(ctx context.Context, args []string, opts model.ExplainOp
 	opts.Runtime = q.runtime()
 	explanations, err := q.model.Explain(ctx, d.Data, opts)
 	if err != nil {
-		return q.budget.restate(err)
+		return q.blame(err)
 	}
 	return q.table(q.output, []string{"id", "class", "position", "residue", "contribution", "score", "bias"}, func(t tsv.Writer) error {
 		for _, e := range explanations {

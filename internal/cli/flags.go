@@ -4,10 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
+
+	"github.com/mercer/mercer/internal/suggest"
 )
 
 // setter is a flag whose value is checked as it is read. It shows no default.
@@ -48,14 +52,50 @@ func byteSize(target *int64) setter {
 	}
 }
 
-// name reads one of a set of names, which the library checks. auto and none mean its default.
-func name[T ~string](target *T) setter {
+// name reads one of a set of names. auto and none mean the library's default.
+func name[T ~string](target *T, what string, known ...T) setter {
 	return func(text string) error {
 		if *target = T(strings.ToLower(text)); *target == "auto" || *target == "none" {
 			*target = ""
 		}
-		return nil
+		if *target == "" || slices.Contains(known, *target) {
+			return nil
+		}
+		var names []string
+		for _, k := range known {
+			names = append(names, string(k))
+		}
+		return suggest.Unknown(what, text, append(names, "auto"))
 	}
+}
+
+// parseFlags is flags.Parse, with the nearest name for a mistyped flag.
+func parseFlags(flags *pflag.FlagSet, args []string) error {
+	unknown := func(typed string) error {
+		var names []string
+		flags.VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
+		typed, _, _ = strings.Cut(typed, "=")
+		return suggest.Unknown("flag", typed, names)
+	}
+	// With one dash, -output would pass for -o utput.
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if long, _, _ := strings.Cut(arg, "="); strings.HasPrefix(long, "-") && flags.Lookup(long[1:]) != nil {
+			return unknown(arg)
+		}
+	}
+	err := flags.Parse(args)
+	switch missing, ok := errors.AsType[*pflag.NotExistError](err); {
+	case !ok:
+		return err
+	case missing.GetSpecifiedShortnames() == "":
+		return unknown("--" + missing.GetSpecifiedName())
+	case len(missing.GetSpecifiedShortnames()) > 2:
+		return unknown("-" + missing.GetSpecifiedShortnames())
+	}
+	return err
 }
 
 // part is one of several pieces of some work, counted from 0. The zero value is the whole.

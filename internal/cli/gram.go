@@ -52,11 +52,11 @@ func (g *gram) checkFlags() error {
 	case g.part.count > 0 && (g.precomputed != "" || g.opts.Repair != ""):
 		return usage("--shard computes a part of a matrix; give --precomputed and --repair the merged one")
 	}
-	return checkFormat(g.format)
+	return nil
 }
 
 func (g *gram) run(ctx context.Context, args []string) (err error) {
-	if err := cmp.Or(g.checkFlags(), g.checkOutputs(g.inputs(args, g.against...))); err != nil {
+	if err := cmp.Or(g.checkFlags(), g.preflight(ctx, g.inputs(args, g.against...))); err != nil {
 		return err
 	}
 	var rows dataset
@@ -117,7 +117,10 @@ func (g *gram) targets(rows, training dataset) ([]string, error) {
 	slices.Sort(classes)
 	classes = slices.Compact(classes)
 	for i, label := range labels {
-		labels[i] = strconv.Itoa(slices.Index(classes, label) + 1)
+		labels[i] = "0"
+		if at, known := slices.BinarySearch(classes, label); known {
+			labels[i] = strconv.Itoa(at + 1)
+		}
 	}
 	return labels, nil
 }

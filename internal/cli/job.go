@@ -27,9 +27,9 @@ func (j *job) declareSpace(flags *pflag.FlagSet) {
 		flags.StringVarP(&j.opts.Kernel, "kernel", "k", "", "kernel `EXPR`ession; see mercer kernels (default chosen from the data)")
 	}
 	flags.BoolVar(&j.opts.Raw, "raw", false, "do not cosine-normalise sequence and signature kernels")
-	flags.Var(name(&j.opts.Alphabet), "alphabet", "`NAME` of the alphabet: auto, protein, dna, rna or text (default auto)")
+	flags.Var(name(&j.opts.Alphabet, "alphabet", model.Protein, model.DNA, model.RNA, model.Text), "alphabet", "`NAME` of the alphabet: auto, protein, dna, rna or text (default auto)")
 	flags.BoolVar(&j.opts.ZNormalize, "znorm", false, "give each channel of each series mean 0 and variance 1")
-	flags.Var(name(&j.opts.Repair), "repair", "make the matrix positive definite by `METHOD` clip or shift")
+	flags.Var(name(&j.opts.Repair, "repair", model.Clip, model.Shift), "repair", "make the matrix positive definite by `METHOD` clip or shift")
 	flags.StringVar(&j.precomputed, "precomputed", "", "take the kernel matrix from `FILE` (TSV or NPY); give the -k that made it, for a model that predicts from DATA")
 	j.labels.declare(flags)
 }
@@ -37,7 +37,7 @@ func (j *job) declareSpace(flags *pflag.FlagSet) {
 // declareScale adds the flags that keep a learner's work linear in the items.
 func (j *job) declareScale(flags *pflag.FlagSet) {
 	flags.Var(count(&j.opts.Landmarks), "landmarks", "approximate the kernel from `N` random items, in time linear in the items")
-	flags.Var(name(&j.opts.Solver), "solver", "`SOLVER` kernel, or linear for k-mer kernels (default linear past 20,000 items or --memory)")
+	flags.Var(name(&j.opts.Solver, "solver", model.KernelSolver, model.LinearSolver), "solver", "`SOLVER` kernel, or linear for k-mer kernels (default linear past 20,000 items or --memory)")
 }
 
 // declareLearner adds the flags of a learner, and those of its matrix.
@@ -46,8 +46,8 @@ func (j *job) declareLearner(flags *pflag.FlagSet) {
 	j.declareScale(flags)
 	o := &j.opts
 	flags.Var(count(&j.groupField), "group-field", "word `N` of a header names its group; folds keep groups together")
-	flags.Var(name(&o.Task), "task", "`TASK` classify, regress or novelty (default classify, or regress for @targetLabel)")
-	flags.Var(name(&o.Learner), "learner", "`LEARNER` svm, ridge or knn (default svm)")
+	flags.Var(name(&o.Task, "task", model.Classify, model.Regress, model.Novelty), "task", "`TASK` classify, regress or novelty (default classify, or regress for @targetLabel)")
+	flags.Var(name(&o.Learner, "learner", model.SVM, model.Ridge, model.KNN), "learner", "`LEARNER` svm, ridge or knn (default svm)")
 	if flags.Lookup("cost") == nil {
 		flags.VarP(positive(&o.C), "cost", "C", "svm: the cost `C` of an error (default 10; DNA 1; regression, the values' standard deviation)")
 	}

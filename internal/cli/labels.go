@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/mercer/mercer/internal/records"
 )
@@ -90,6 +91,9 @@ func (l *labelRule) apply(a *app, d dataset) (labels []string, err error) {
 			return ""
 		})
 	case l.table != "":
+		if err := d.checkUniqueIDs(); err != nil {
+			return nil, err
+		}
 		err = a.read(l.table, func(f *os.File) error {
 			text, err := a.budget.guardUnpacked(f, "the table", bytesPerTableByte)
 			if err == nil {
@@ -117,6 +121,31 @@ func (l *labelRule) apply(a *app, d dataset) (labels []string, err error) {
 		}
 	}
 	return labels, nil
+}
+
+func (d dataset) checkUniqueIDs() error {
+	seen := make(map[string]int, len(d.IDs))
+	for i, id := range d.IDs {
+		if earlier, repeated := seen[id]; repeated {
+			return d.records[i].origin().wrap(fmt.Errorf("the id %.60q is repeated from %v, so --labels cannot look it up; make the ids unique", id, d.records[earlier].origin()))
+		}
+		seen[id] = i
+	}
+	return nil
+}
+
+// warnOfLookalikes tells of classes that are probably one, typed in two ways. They are
+// not merged, since a and A may well differ.
+func (a *app) warnOfLookalikes(labels []string) {
+	spellings := map[string]string{}
+	for _, label := range slices.Compact(slices.Sorted(slices.Values(labels))) {
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(label)), ".,;")
+		if other, taken := spellings[key]; taken {
+			a.note(fmt.Sprintf("warning: labels that look alike are different classes, such as %+.60q and %+.60q", other, label))
+			return
+		}
+		spellings[key] = label
+	}
 }
 
 var suffixes = regexp.MustCompile(`(?i)^(.+?)(\.(fa|fas|fasta|faa|fna|ffn|frn|fsa|mfa|afa|aln|pep|seq|fq|fastq|ts|tsv|csv|txt))?(\.(gz|bgz|zst|zstd))?$`)

@@ -21,7 +21,7 @@ import (
 type blocks = iter.Seq2[*mat.Dense, error]
 
 func declareFormat(flags *pflag.FlagSet, format *matrixfile.Format) {
-	flags.Var(name(format), "format", "write `FORMAT` tsv, npy or libsvm (default tsv, or npy for a name ending in .npy)")
+	flags.Var(name(format, "format", matrixfile.TSV, matrixfile.NPY, matrixfile.LIBSVM), "format", "write `FORMAT` tsv, npy or libsvm (default tsv, or npy for a name ending in .npy)")
 }
 
 func checkFormat(format matrixfile.Format) error {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -34,7 +33,7 @@ func (a *app) merge(ctx context.Context, paths []string, format matrixfile.Forma
 	if len(paths) == 0 {
 		return usage("no shards given; name the files that gram --shard wrote")
 	}
-	if err := cmp.Or(checkFormat(format), a.checkOutputs(paths)); err != nil {
+	if err := a.checkOutputs(paths); err != nil {
 		return err
 	}
 	set, err := shardfile.Open(ctx, paths)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -57,8 +58,8 @@ func (a *app) checkOutputs(inputs []string, more ...string) error {
 	return nil
 }
 
-// writeExactly sends what produce writes to a file, which appears whole or not
-// at all, or to standard output.
+// writeExactly sends what produce writes to standard output, or to a file that
+// takes its name in commit.
 func (a *app) writeExactly(path string, produce func(io.Writer) error) error {
 	if standard(path) {
 		return produce(screen{a})
@@ -67,14 +68,35 @@ func (a *app) writeExactly(path string, produce func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer f.Discard()
 	if err := a.atExit(f.Discard); err != nil {
 		return err
 	}
 	if err := produce(f); err != nil {
 		return err
 	}
-	return f.Commit()
+	// The reader of a named pipe waits for its end.
+	if existing, err := os.Stat(path); err == nil && !existing.Mode().IsRegular() {
+		return f.Commit()
+	}
+	if err := f.Flush(); err != nil {
+		return err
+	}
+	a.written = append(a.written, f)
+	return nil
+}
+
+// commit names the files of work that has succeeded. They wait for one another, so
+// that a failure in one leaves all the old files. A closed pipe is no failure.
+func (a *app) commit(outcome error) error {
+	if outcome != nil && !errors.Is(outcome, syscall.EPIPE) {
+		return outcome
+	}
+	for _, f := range a.written {
+		if err := f.Commit(); err != nil {
+			return err
+		}
+	}
+	return outcome
 }
 
 // write is writeExactly, compressed if the name ends in .gz or .zst.

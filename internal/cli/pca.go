@@ -47,7 +47,7 @@ func (p *pca) run(ctx context.Context, args []string) error {
 	if p.plot != "" && format != ".svg" && format != ".png" {
 		return usage("--plot needs a name that ends in .svg or .png")
 	}
-	if err := p.checkOutputs(p.inputs(args), p.save, p.plot); err != nil {
+	if err := p.preflight(ctx, p.inputs(args), p.save, p.plot); err != nil {
 		return err
 	}
 	d, err := p.load(args, nil)

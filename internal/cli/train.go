@@ -31,7 +31,7 @@ func (j *job) train(ctx context.Context, args []string) error {
 	if j.output == "" {
 		return usage("train needs a file for the model; give -o MODEL")
 	}
-	if err := j.checkOutputs(j.inputs(args)); err != nil {
+	if err := j.preflight(ctx, j.inputs(args)); err != nil {
 		return err
 	}
 	d, err := j.loadLabelled(args, nil)

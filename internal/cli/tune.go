@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/mercer/mercer/internal/expr"
 	"github.com/mercer/mercer/internal/tsv"
 	"github.com/mercer/mercer/model"
 )
@@ -44,8 +45,16 @@ func (j *job) tune(ctx context.Context, args []string, grid model.Grid) error {
 	if j.output == "-" {
 		return usage("tune prints its ranking on standard output; give -o a file")
 	}
-	if err := j.checkOutputs(j.inputs(args)); err != nil {
-		return err
+	kernels, err := expr.Expand(grid.Kernels)
+	if err != nil {
+		return usageError{err}
+	}
+	for _, kernel := range append(kernels, "") {
+		trial := *j
+		trial.opts.Kernel = kernel
+		if err := trial.preflight(ctx, j.inputs(args)); err != nil {
+			return err
+		}
 	}
 	d, err := j.loadLabelled(args, nil)
 	if err != nil {

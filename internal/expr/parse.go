@@ -230,6 +230,9 @@ func (p Parameter) canonical(value string) (string, error) {
 	}
 	v, err := strconv.ParseFloat(value, 64)
 	if err != nil || math.IsNaN(v) || math.IsInf(v, 0) {
+		if p.Default == Auto {
+			return "", fmt.Errorf("%s must be a finite number or auto, not %.20q", p.Name, value)
+		}
 		return "", fmt.Errorf("%s must be a finite number, not %.20q", p.Name, value)
 	}
 	if p.Type == Float {
