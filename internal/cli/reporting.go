@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"fmt"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -32,6 +34,11 @@ func (r *reporting) footprint(items, classes int) float64 {
 }
 
 func (r *reporting) write(a *app, e report.Evaluation, title, kernel string) error {
+	for _, m := range e.Metrics() {
+		if math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
+			return a.blame(fmt.Errorf("%s overflows, as the labels and the predictions differ too much in scale; check the labels", m.Name))
+		}
+	}
 	if r.page != "" {
 		if err := a.write(r.page, func(w io.Writer) error { return e.WriteHTML(w, title, kernel) }); err != nil {
 			return err
