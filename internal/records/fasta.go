@@ -21,7 +21,7 @@ func newSequence(line int, header []byte) Record {
 
 func (r *Record) extend(letters []byte) error {
 	if r.Letters = append(r.Letters, letters...); len(r.Letters) > textfile.MaxLine {
-		return lineError(r.Line, fmt.Sprintf("the sequence is longer than the limit of %d letters", textfile.MaxLine))
+		return lineError(r.Line, fmt.Sprintf("the sequence is longer than the limit of %d letters; split it into shorter ones", textfile.MaxLine))
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func nextFASTQ(lines *textfile.Lines) (Record, error) {
 		line = bytes.TrimSpace(line)
 	}
 	if line[0] != '@' {
-		return Record{}, lineError(lines.Number, "a FASTQ record should start here with @, not with "+quoted(line))
+		return Record{}, lineError(lines.Number, "a FASTQ record should start here with @, not with "+quoted(line)+"; remove the line, or mend the record before it")
 	}
 	r := newSequence(lines.Number, line[1:])
 	inQualities, qualities := false, 0

@@ -15,11 +15,16 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mercer/mercer/internal/testkit"
+	"github.com/mercer/mercer/internal/textfile"
 )
 
 // summary shows all records of a file in one line.
 func summary(r io.Reader, text bool) (string, error) {
 	var parts []string
+	r, err := textfile.Unpack(r)
+	if err != nil {
+		return "", err
+	}
 	reader, err := NewReader(r, text)
 	for err == nil {
 		var record Record
@@ -72,11 +77,21 @@ var equivalents = map[string][]string{
 		"Results\n\nlabel;t1;t2;t3\n1,0;0,5;-2;3\n;;;\n2;4;5;\n",
 		"a,b,c,Target\n0.5,-2,3,1\n4,5,,2\n",
 		"class,0,1,2\n\"1\", 0.5 ,-2,3\n2,4,5,\n",
+		"0,1,2,3\n1,0.5,-2,3\n2,4,5\n",
+		"0,1,2,label\n0.5,-2,3,1\n4,5,,2\n",
+		"class,0,1,2\n1,0.5,-2,3\n\uFEFF\"class\",0,1,2\n2,4,5\n",
+		"1,0.5,-2,3\n\uFEFF2,4,5\n",
 		"  1.0000000e+00  5.0e-01 -2 3\n  2.0000000e+00  4 5\n",
 		"# note\n@PROBLEMNAME x\n@ClassLabel TRUE 1 2\n@DATA\n0.5,-2,3:1.0\n\n4, 5,?:2\n",
 	},
-	"x(a)[[1 2]] y(b)[[3 4]]": {"id,label,f1,f2\nx,a,1,2\ny,b,3,4\n"},
-	"()[[1 2] [3 4]]":         {"@dimensions 2\n@classLabel false\n@data\n1,2:3,4\n"},
+	"x(a)[[1 2]] y(b)[[3 4]]": {"id,label,f1,f2\nx,a,1,2\ny,b,3,4\n", ",label,f1,f2\nx,a,1,2\ny,b,3,4\n"},
+	"(target)[[1 2]] (decoy)[[3]] (target)[[4]]": {
+		"target,1,2\ndecoy,3\ntarget,4\n",
+		"@classLabel true target decoy\n@seriesLength 2\n@equalLength false\n@data\n1,2:Target\n3:decoy\n4:TARGET\n",
+	},
+	"(A)[[1]] (a)[[2]]":      {"@classLabel true a A\n@data\n1:A\n2:a\n", "@classLabel true A a\n@data\n1:A\n2:a\n"},
+	"(#1)[[1 2]] (b)[[3 4]]": {"# run,7\n#1,1,2\nb,3,4\n"},
+	"()[[1 2] [3 4]]":        {"@dimensions 2\n@classLabel false\n@data\n1,2:3,4\n"},
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
@@ -108,22 +123,32 @@ func TestRefusals(t *testing.T) {
 		"disk on fire": testkit.Err(summary(io.MultiReader(strings.NewReader(">a\nAC\n"), iotest.ErrReader(errors.New("disk on fire"))), false)),
 	}
 	for want, text := range map[string]string{
-		"is empty":                 " \n\n",
-		"binary file":              "\x7fELF\x00\x01",
-		"file is truncated":        gzipped(">a\nACGT\n")[:20],
-		"line 1: text before":      "hello\n>a\nAC\n",
-		"format is unknown":        "ACGT\nACGT\n",
-		"line 5: the FASTQ record": "@a\nAC\n+\nII\n@b\nACGT\n+\nII\n",
-		"2 letters but 3":          "@a\nAC\n+\nIII\n",
-		"line 5: 3 points":         ts + "1,2,3:a\n",
-		"line 6: 2 channels":       ts + "1,2:a\n1,2:3,4:a\n",
-		`label "b" is not listed`:  ts + "1,2:b\n",
-		"promises a label":         ts + "1,2\n",
-		"no @data":                 "@problemName x\n",
-		"time stamps":              "@timeStamps true\n@data\n",
-		`value 2: "NaN"`:           "a,1,NaN,3\n",
-		`value 2: "inf"`:           "a,1,inf\n",
-		"one decimal mark":         "a\t1,234\t5.5\n",
+		"is empty":                         " \n\n",
+		"binary file":                      "\x7fELF\x00\x01",
+		"file is truncated":                gzipped(">a\nACGT\n")[:20],
+		"data are damaged":                 gzipped(">a\nACGT\n") + "and more text",
+		"line 1: text before":              "hello\n>a\nAC\n",
+		"format is unknown":                "ACGT\nACGT\n",
+		"line 5: the FASTQ record":         "@a\nAC\n+\nII\n@b\nACGT\n+\nII\n",
+		"2 letters but 3":                  "@a\nAC\n+\nIII\n",
+		"line 5: 3 points":                 ts + "1,2,3:a\n",
+		"line 6: 2 channels":               ts + "1,2:a\n1,2:3,4:a\n",
+		`label "b" is not listed`:          ts + "1,2:b\n",
+		"promises a label":                 ts + "1,2\n",
+		"no @data":                         "@problemName x\n",
+		"time stamps":                      "@timeStamps true\n@data\n",
+		`value 2: "NaN"`:                   "a,1,NaN,3\n",
+		`value 2: "inf"`:                   "a,1,inf\n",
+		"line 1: the row has no values":    "a,NaN,NaN\nb,1,2\n",
+		"line 2: the row has no values":    "Title\n1\n2,1,2\n",
+		`line 1: value 1: "1e999"`:         "a,1e999,inf\nb,1,2\n",
+		`line 1: value 1: "n/a"`:           "1,n/a,n/a\n2,1,2\n",
+		"line 1: the row could be an item": "0,1,2,3\n1,3,2,1\n",
+		"line 2: a quote runs on":          "1,1,2\n\"2,3,4\n\"1\",3,4\n",
+		"text before its keywords":         "Title\n@data\n1,2\n",
+		"line 3: 3 points":                 "@seriesLength 2\n@data\n1,2,3\n",
+		"disagree on the channels":         "@univariate true\n@dimensions 2\n@data\n1:2\n",
+		"one decimal mark":                 "a\t1,234\t5.5\n",
 	} {
 		errs[want] = testkit.Err(summary(strings.NewReader(text), false))
 	}
@@ -140,7 +165,7 @@ func TestLabelTables(t *testing.T) {
 		"x y\tP1\nz\t>P2 some words\n",
 	} {
 		for _, form := range savedForms(text) {
-			if got, err := ReadLabels(strings.NewReader(form), ids); !slices.Equal(got, []string{"x y", "z"}) {
+			if got, err := ReadLabels(testkit.Value(textfile.Unpack(strings.NewReader(form))), ids); !slices.Equal(got, []string{"x y", "z"}) {
 				t.Errorf("%q gave %q, %v", form, got, err)
 			}
 		}
