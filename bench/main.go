@@ -4,6 +4,7 @@
 //	go run ./bench speed [-runs 3] [-j 2] [ROW...]
 //	go run ./bench growth [KERNEL...]
 //	go run ./bench scale [ROW...]
+//	go run ./bench memory
 //
 // It finds the data under $MERCER_DATA, by default ../shared. A peer that is not
 // installed is reported as not run. docs/performance.md lists the peers.
@@ -30,8 +31,8 @@ import (
 )
 
 func main() {
-	commands := map[string]func(context.Context, []string) error{"accuracy": accuracy, "speed": speed, "growth": growth, "scale": scale, "side": runSide, "compare": compare}
-	err := errors.New("usage: bench accuracy|speed|growth|scale [NAME...]")
+	commands := map[string]func(context.Context, []string) error{"accuracy": accuracy, "speed": speed, "growth": growth, "scale": scale, "memory": memory, "side": runSide, "compare": compare}
+	err := errors.New("usage: bench accuracy|speed|growth|scale|memory [NAME...]")
 	if len(os.Args) > 1 && os.Args[1] == "mercer" {
 		os.Args = os.Args[1:]
 		os.Exit(cli.Main())

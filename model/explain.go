@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -52,6 +53,9 @@ func (m *Model) Explain(ctx context.Context, data Data, opts ExplainOptions) ([]
 	for _, s := range data.Sequences {
 		shape.Add(len(rawLetters(s)))
 	}
+	if err := m.checkExplainedLengths(data); err != nil {
+		return nil, err
+	}
 	threads, err := m.threadsToExplain(shape, opts.Runtime)
 	if err != nil {
 		return nil, err
@@ -89,15 +93,35 @@ func (m *Model) Explain(ctx context.Context, data Data, opts ExplainOptions) ([]
 	})
 }
 
+// checkExplainedLengths refuses, before the work of predicting it, a sequence that is too long
+// to be aligned with the items of any class.
+func (m *Model) checkExplainedLengths(data Data) error {
+	if m.kernel.needs.maxLength == 0 {
+		return nil
+	}
+	c, against := &m.contents, math.Inf(1)
+	for _, f := range c.Head.Functions {
+		against = min(against, shapeOf(pick(c.Items, f.Index)).Longest)
+	}
+	for i, s := range data.Sequences {
+		// Prediction reports a sequence that cannot be read.
+		letters, _ := c.Form.Alphabet.clean(rawLetters(s))
+		if err := footprint.CheckExplained(len(letters), int(against)); err != nil {
+			return &ItemError{i, data.id(i, 0), err}
+		}
+	}
+	return nil
+}
+
 // threadsToExplain returns how many threads fit, each preparing the held items for itself.
 func (m *Model) threadsToExplain(rows footprint.Shape, r Runtime) (int, error) {
-	const mostCells, bytesPerLetter, bytesPerWord, mostWords = 1 << 26, 12, 120, 1 << 18
+	const bytesPerLetter, bytesPerWord, mostWords = 12, 120, 1 << 18
 	c := &m.contents
 	held := shapeOf(c.Items)
 	each := m.kernel.needs.cost(rows, held)
 	scratch := each.Shared + each.Optional + each.Scratch + 8*footprint.BlockRows*held.Count + bytesPerWord*(rows.Longest+min(held.Total, mostWords))
 	if m.kernel.needs.maxLength > 0 {
-		scratch += 8 * min(rows.Longest*held.Longest, mostCells)
+		scratch += 8 * min(rows.Longest*held.Longest, footprint.ExplainedPairs)
 	}
 	shared := c.weight() + each.Shared + each.Optional + c.Form.weight(rows, true) + bytesPerLetter*rows.Total
 	l := ledger{Runtime: r}.with(footprint.Cost{Shared: shared, Scratch: scratch})

@@ -40,7 +40,7 @@ func (in *intake) read(d Data) ([]*item, error) {
 		return nil, err
 	}
 	if !in.Kind.accepts(kind) {
-		return nil, fmt.Errorf("the model takes %s, not %s", in.Kind.describe(), kind.describe())
+		return nil, fmt.Errorf("the model takes %s, not %s; check the input and the model", in.Kind.describe(), kind.describe())
 	}
 	if in.ids == nil {
 		in.ids = map[uint64]struct{}{}
@@ -115,7 +115,7 @@ func (in *intake) readSeries(x *item, s tskernel.Series) error {
 		in.Channels = len(s)
 	}
 	if len(s) != in.Channels {
-		return fmt.Errorf("it has %d channels where the training series have %d", len(s), in.Channels)
+		return fmt.Errorf("it has %d channels where the training series have %d; give it the same channels", len(s), in.Channels)
 	}
 	x.Series = s
 	if in.ZNormalize {

@@ -27,15 +27,31 @@ type listing struct {
 	entries []int32
 }
 
-// count lists how often each number occurs, times a sign, and sorts the numbers.
+// count lists how often each number occurs, times a sign. It may reorder the numbers.
 // Counting keeps a low-complexity pair linear in its lengths.
-func (l *listing) count(column int, numbers []uint32, base uint32, sign int32) {
-	slices.Sort(numbers)
-	for r, number := range numbers {
-		if r == 0 || number != numbers[r-1] || l.entries[len(l.entries)-1]>>countShift == sign*maxCount {
-			l.words, l.entries = append(l.words, number-base), append(l.entries, int32(column))
+func (l *listing) count(column int, numbers []uint32, n *numbering, sign int32) {
+	list := func(word uint32, count int) {
+		for ; count > 0; count -= maxCount {
+			l.words, l.entries = append(l.words, word), append(l.entries, int32(column)+sign*int32(min(count, maxCount))<<countShift)
 		}
-		l.entries[len(l.entries)-1] += sign << countShift
+	}
+	// A step of sorting costs as much as many of a table.
+	if 8*len(numbers) > int(n.count) {
+		counts := make([]uint32, n.count)
+		for _, number := range numbers {
+			counts[number-n.base]++
+		}
+		for word, count := range counts {
+			list(uint32(word), int(count))
+		}
+		return
+	}
+	slices.Sort(numbers)
+	for from, to := 0, 0; from < len(numbers); from = to {
+		for to < len(numbers) && numbers[to] == numbers[from] {
+			to++
+		}
+		list(numbers[from]-n.base, to-from)
 	}
 }
 
@@ -59,7 +75,7 @@ func listAll(n *numbering, columns [][]uint64, left int) listing {
 			seen[word/64], entries = 0, append(entries, int32(left+j)|1<<countShift)
 		}
 		l = listing{words, entries}
-		l.count(left+j, repeats, n.base, 1)
+		l.count(left+j, repeats, n, 1)
 	}
 	return l
 }

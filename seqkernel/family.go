@@ -60,8 +60,8 @@ func (f family) mark(b *bitIndex, numberings []numbering, columns [][]uint64, le
 				more = appendUnmatched(more, own, marked, f[0].offset-relative.offset)
 				fewer = appendUnmatched(fewer, marked, own, relative.offset-f[0].offset)
 			}
-			listings[r].count(column, more, first.base, 1)
-			listings[r].count(column, fewer, first.base, -1)
+			listings[r].count(column, more, first, 1)
+			listings[r].count(column, fewer, first, -1)
 		}
 	}
 	return listings

@@ -2,25 +2,22 @@ package seqkernel
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/linalg"
 )
 
-// maxPosteriorCells bounds the table of forward sums, at 8 bytes a cell.
-const maxPosteriorCells = 1 << 26
-
 func (m *local) shares(ctx context.Context, x []byte, others [][]byte, weights []float64) ([]float64, error) {
+	if err := footprint.CheckExplained(len(x), int(longest(others))); err != nil {
+		return nil, err
+	}
 	shares := make([]float64, len(x))
 	var p posterior
 	for s, z := range others {
-		if len(x)*len(z) > maxPosteriorCells {
-			return nil, fmt.Errorf("explaining %d letters against %d is over the limit of %d pairs; split the sequence", len(x), len(z), maxPosteriorCells)
-		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -34,11 +34,18 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"channels.zst": expanding("@data\n1", ":1", 1000),
 		"items.zst":    expanding("", ">a\nL\n", 1000),
 		"labels.zst":   expanding("", "a,x\n", 1000),
+		"wrapped.zst":  expanding(">a\n", strings.Repeat("L", 1023)+"\n", 257),
+		"matrix.zst":   expanding("1", ",1", 1000),
+		"two.fa":       ">a x\n" + strings.Repeat("L", 700) + "\n>b y\nPPQEEF\n",
+		"most.fa":      ">a\n" + strings.Repeat("L", 100_000),
 		"wide.ts":      "@data\n1,2" + strings.Repeat(":1,2", 599),
 		"huge.csv":     "a,1,1e101\nb,1,2\n",
 	} {
 		testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
+	train := exec.CommandContext(t.Context(), "mercer", "train", "two.fa", "--label-field", "2", "-o", "two.mercer")
+	train.Dir = dir
+	testkit.Must(t, train.Run())
 	for _, c := range []struct{ command, want string }{
 		{"gram long.fa", "limit of 100000 for la"},
 		{"gram long.fa -k subsequence", "limit of 100000 for subsequence"},
@@ -50,6 +57,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"gram channels.zst --memory 40MiB", "channels.zst: the first item needs"},
 		{"gram items.zst --memory 40MiB", "items.zst: just holding about"},
 		{"cv a.fa --labels labels.zst --memory 40MiB", "labels.zst: the table needs"},
+		{"gram wrapped.zst --memory 8GiB", "limit of 268435456 letters"},
+		{"check --precomputed matrix.zst --memory 40MiB", "too long to read in this memory"},
+		{"explain -m two.mercer most.fa", "limit of 67108864 pairs"},
 		{"gram wide.ts -k signature(level=2)", "262144"},
 		{"gram long.csv -k dtw", "limit of 100000 for dtw"},
 		{"gram long.csv -k gak", "limit of 100000 for gak"},

@@ -78,12 +78,12 @@ func parseFlags(flags *pflag.FlagSet, args []string) error {
 		return suggest.Unknown("flag", typed, names)
 	}
 	// With one dash, -output would pass for -o utput.
-	for _, arg := range args {
-		if arg == "--" {
-			break
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		if long, _, _ := strings.Cut(args[i], "="); strings.HasPrefix(long, "-") && flags.Lookup(long[1:]) != nil {
+			return unknown(args[i])
 		}
-		if long, _, _ := strings.Cut(arg, "="); strings.HasPrefix(long, "-") && flags.Lookup(long[1:]) != nil {
-			return unknown(arg)
+		if long, ok := strings.CutPrefix(args[i], "--"); ok && flags.Lookup(long) != nil && flags.Lookup(long).NoOptDefVal == "" {
+			i++ // its value may look like anything
 		}
 	}
 	err := flags.Parse(args)

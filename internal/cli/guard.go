@@ -9,9 +9,8 @@ import (
 	"github.com/mercer/mercer/internal/textfile"
 )
 
-// The most bytes that are in use, while a file is read, for each of its bytes, and
-// in a row of numbers for each cell besides.
-const bytesPerItemByte, bytesPerModelByte, bytesPerTableByte, bytesPerCell = 5, 5, 16, 80
+// The most bytes that are in use, while a file is read, for each of its bytes.
+const bytesPerModelByte, bytesPerTableByte = 5, 16
 
 // counted is a file that knows how far it has been read, even if it is a pipe.
 type counted struct {

@@ -146,7 +146,7 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 		var first records.Format
 		for _, path := range paths {
 			err := a.read(path, func(f *os.File) error {
-				text, err := a.budget.guardUnpacked(f, "the first item", bytesPerItemByte)
+				text, err := a.budget.guardUnpacked(f, "the first item", records.BytesPerByte)
 				if err != nil {
 					return err
 				}
@@ -154,7 +154,7 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 				defer func() { before += raw.count }()
 				reader, err := records.NewReader(text, alphabet == model.Text)
 				if err == nil && reader.Format != records.Sequences {
-					text.perCell = bytesPerCell
+					text.perCell = records.BytesPerCell
 				}
 				for err == nil {
 					r := record{path: path, format: reader.Format, targets: reader.Targets}

@@ -50,8 +50,12 @@ func (m *Matrix) readTable(r io.Reader, limit int64) error {
 	if separator == 0 || bytes.Contains(start, []byte(" 0:1 1:")) {
 		return errors.New("this is not a matrix; give TSV as mercer gram writes it, or NPY")
 	}
-	t := tableReader{Matrix: m, rows: records.NewRows(text, separator), limit: limit}
+	// Rows of a hundred thousand values fit whatever the limit.
+	const leastRoom = 32 << 20
+	guard := &rowGuard{text: text, separator: separator, room: max(limit, leastRoom)}
+	t := tableReader{Matrix: m, rows: records.NewRows(guard, separator), limit: limit}
 	for {
+		guard.cost = 0
 		cells, err := t.rows.Next()
 		if errors.Is(err, io.EOF) && t.Height > 0 {
 			return nil
@@ -66,6 +70,22 @@ func (m *Matrix) readTable(r io.Reader, limit int64) error {
 			return fmt.Errorf("line %d: %w", t.rows.Line(), err)
 		}
 	}
+}
+
+// rowGuard fails before the cells of one row outgrow their room.
+type rowGuard struct {
+	text       io.Reader
+	separator  rune
+	cost, room int64
+}
+
+func (g *rowGuard) Read(p []byte) (int, error) {
+	if g.cost > g.room {
+		return 0, errors.New("a row of the matrix is too long to read in this memory; save it as NPY, or raise --memory")
+	}
+	n, err := g.text.Read(p)
+	g.cost += int64(records.BytesPerByte*n + records.BytesPerCell*bytes.Count(p[:n], []byte(string(g.separator))))
+	return n, err
 }
 
 type tableReader struct {

@@ -61,6 +61,10 @@ var (
 	tsKeyword    = regexp.MustCompile(`(?i)^@(problemname|timestamps|missing|univariate|dimensions?|equallength|serieslength|classlabel|targetlabel|data)(\s|$)`)
 )
 
+// The most bytes that are in use, while an item is read, for each of its bytes, and in a
+// row of numbers for each cell besides.
+const BytesPerByte, BytesPerCell = 5, 80
+
 // NewReader starts reading r, which is already unpacked. With text, sequence lines
 // are taken to be plain text, in which only a leading > is special.
 func NewReader(r io.Reader, text bool) (*Reader, error) {

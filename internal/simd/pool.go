@@ -107,8 +107,8 @@ func (p *Pool) Partner(i int, row []float64, minCurvature float64) int {
 		if curvature < minCurvature {
 			curvature = minCurvature
 		}
-		if gain := slope * math.Abs(slope); gain > best*curvature {
-			chosen, best = t, gain/curvature
+		if gain := slope * math.Abs(slope) / curvature; gain > best {
+			chosen, best = t, gain
 		}
 	}
 	return chosen
@@ -142,6 +142,10 @@ func (p *Pool) Step(size float64, row []float64) Extremes {
 	}
 	for t := done; t < n; t++ {
 		g := gradient[t] - size*(rising[t]-row[t])
+		if AVX2 {
+			// As in the vector part, so that a variable's place does not matter.
+			g = math.FMA(size, row[t]-rising[t], gradient[t])
+		}
 		gradient[t] = g
 		e.see(t, g-rise[t], g+fall[t])
 	}
