@@ -1,7 +1,7 @@
 // Command bench measures mercer on public data, beside its peers.
 //
 //	go run ./bench accuracy [TASK...]
-//	go run ./bench speed [-runs 3] [-j 2] [ROW...]
+//	go run ./bench speed [-runs 3] [-j 2] [-alone|-gain] [ROW...]
 //	go run ./bench growth [KERNEL...]
 //	go run ./bench scale [ROW...]
 //	go run ./bench memory

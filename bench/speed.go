@@ -33,6 +33,7 @@ func speed(ctx context.Context, args []string) error {
 	runs := flags.Int("runs", 3, "runs of each side, of which the median counts")
 	threads := flags.Int("j", runtime.GOMAXPROCS(0), "threads for each side")
 	alone := flags.Bool("alone", false, "run no peer")
+	gain := flags.Bool("gain", false, "let mercer on one thread be the peer")
 	kept := flags.String("keep", "", "keep prepared matrices and models in this directory for later runs")
 	if err := flags.Parse(args); err != nil {
 		return err
@@ -47,10 +48,20 @@ func speed(ctx context.Context, args []string) error {
 	fmt.Println("row\tmercer s\tMiB\tpeer\tpeer s\tMiB\tratio\tresults")
 	for _, r := range rows() {
 		if err == nil && chosen(flags.Args(), r.name) {
-			err = r.measure(ctx, dir, max(1, *runs), *threads, *alone)
+			peer := contender{"peer", *threads}
+			if *gain {
+				r.peerName, peer = "one thread", contender{"mercer", 1}
+			}
+			err = r.measure(ctx, dir, max(1, *runs), contender{"mercer", *threads}, peer, *alone)
 		}
 	}
 	return err
+}
+
+// contender is a side of a row, on so many threads.
+type contender struct {
+	side    string
+	threads int
 }
 
 type measurement struct {
@@ -62,10 +73,10 @@ func (m measurement) median() float64 {
 	return slices.Sorted(slices.Values(m.seconds))[len(m.seconds)/2]
 }
 
-func (r row) measure(ctx context.Context, dir string, runs, threads int, alone bool) error {
+func (r row) measure(ctx context.Context, dir string, runs int, mercer, peer contender, alone bool) error {
 	var ours, theirs measurement
-	run := func(side string, m *measurement, threads int) error {
-		out, state, err := self(ctx, threads, "side", r.name, side, dir)
+	run := func(c contender, m *measurement) error {
+		out, state, err := self(ctx, c.threads, "side", r.name, c.side, dir)
 		if err != nil {
 			return err
 		}
@@ -74,18 +85,18 @@ func (r row) measure(ctx context.Context, dir string, runs, threads int, alone b
 		return err
 	}
 	if r.prepare != nil {
-		if err := run("prepare", &measurement{}, runtime.GOMAXPROCS(0)); err != nil {
+		if err := run(contender{"prepare", runtime.GOMAXPROCS(0)}, &measurement{}); err != nil {
 			return err
 		}
 	}
 	for range runs {
-		if err := run("mercer", &ours, threads); err != nil {
+		if err := run(mercer, &ours); err != nil {
 			return err
 		}
 		if alone {
 			continue
 		}
-		err := run("peer", &theirs, threads)
+		err := run(peer, &theirs)
 		if alone = errors.Is(err, errAbsent); err != nil && !alone {
 			return err
 		}
@@ -95,7 +106,11 @@ func (r row) measure(ctx context.Context, dir string, runs, threads int, alone b
 		fmt.Println("not run")
 		return nil
 	}
-	verdict, _, err := self(ctx, threads, "compare", r.name, dir)
+	var verdict string
+	var err error
+	if peer.side != mercer.side {
+		verdict, _, err = self(ctx, mercer.threads, "compare", r.name, dir)
+	}
 	fmt.Printf("%.3g\t%d\t%.3g\t%s\n", theirs.median(), theirs.peak>>20, theirs.median()/ours.median(), verdict)
 	return err
 }

@@ -33,14 +33,9 @@ func (t tile) size() int64 { return int64(t.bottom-t.top) * int64(t.right-t.left
 
 // mirror copies the tile's entries below the diagonal to their places above it.
 func (t tile) mirror(data []float64, n int) {
-	j := t.left
-	// Four columns at a time read half a cache line of each row.
-	for height := t.bottom - t.top; j+4 <= min(t.right, t.top); j += 4 {
-		a, b, c, d := data[j*n+t.top:][:height], data[(j+1)*n+t.top:][:height], data[(j+2)*n+t.top:][:height], data[(j+3)*n+t.top:][:height]
-		for i := range a {
-			below := (*[4]float64)(data[(t.top+i)*n+j:])
-			a[i], b[i], c[i], d[i] = below[0], below[1], below[2], below[3]
-		}
+	j := max(t.left, min(t.right, t.top))
+	if j > t.left {
+		simd.Transpose(data[t.left*n+t.top:], data[t.top*n+t.left:], n, t.bottom-t.top, j-t.left)
 	}
 	for ; j < t.right; j++ {
 		for i := max(t.top, j+1); i < t.bottom; i++ {

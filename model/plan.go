@@ -111,9 +111,7 @@ func (s *Space) wholeRows(ctx context.Context) (rows kernel.Rows, err error) {
 				return nil, err
 			}
 		}
-		if rows, err = kernel.Stored(s.gram); err != nil {
-			return nil, err
-		}
+		rows = computedRows(s.gram)
 	}
 	if s.opts.Repair == "" {
 		return rows, nil

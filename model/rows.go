@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -77,4 +78,18 @@ func copyRows(ctx context.Context, dst *mat.Dense, rows kernel.Rows, top int) er
 		dst.SetRow(i, row)
 	}
 	return nil
+}
+
+// computedRows is kernel.Stored for a matrix whose values were checked as they were computed.
+func computedRows(gram *mat.Dense) kernel.Rows {
+	diagonal := make([]float64, gram.RawMatrix().Rows)
+	for i := range diagonal {
+		diagonal[i] = gram.At(i, i)
+	}
+	return rowFunc{diagonal, func(_ context.Context, i int) ([]float64, error) {
+		if i < 0 || i >= len(diagonal) {
+			return nil, fmt.Errorf("there is no row %d among %d", i, len(diagonal))
+		}
+		return gram.RawRowView(i), nil
+	}}
 }

@@ -55,10 +55,11 @@ func (l *listing) count(column int, numbers []uint32, n *numbering, sign int32) 
 	}
 }
 
-// listAll lists every word of some columns, the first of which is column left of its segment.
-func listAll(n *numbering, columns [][]uint64, left int) listing {
+// all sets the listing to every word of a segment's columns.
+func (l *listing) all(n *numbering, columns [][]uint64) {
 	most := min(totalLength(columns), int(n.count)*len(columns))
-	l, seen := listing{make([]uint32, 0, most), make([]int32, 0, most)}, make([]uint64, (n.count+63)/64)
+	l.words, l.entries = slices.Grow(l.words[:0], most), slices.Grow(l.entries[:0], most)
+	seen := make([]uint64, (n.count+63)/64)
 	var numbers []uint32
 	for j, packed := range columns {
 		numbers = n.all(numbers, packed)
@@ -72,12 +73,11 @@ func listAll(n *numbering, columns [][]uint64, left int) listing {
 			}
 		}
 		for _, word := range words[len(l.words):] {
-			seen[word/64], entries = 0, append(entries, int32(left+j)|1<<countShift)
+			seen[word/64], entries = 0, append(entries, int32(j)|1<<countShift)
 		}
-		l = listing{words, entries}
-		l.count(left+j, repeats, n, 1)
+		*l = listing{words, entries}
+		l.count(j, repeats, n, 1)
 	}
-	return l
 }
 
 // newDirectory sorts some listings, which it overwrites, of so many possible words.

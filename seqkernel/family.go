@@ -4,7 +4,11 @@ package seqkernel
 // near its ends. So they can share their bits, with the differences in each one's
 // directory. Of the ten masks that hide two of five letters, only six need bits.
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/mercer/mercer/internal/simd"
+)
 
 // family is some masks of a group that share their numbers, and the bits of the first.
 type family []relative
@@ -52,6 +56,10 @@ func (f family) mark(b *bitIndex, numberings []numbering, columns [][]uint64, le
 	var marked, own, repeats, more, fewer []uint32
 	for j, packed := range columns {
 		column := (left + j) % segmentColumns
+		if column%simd.BitColumns == 0 {
+			// Fresh pages that were read before they were written would fault twice.
+			clear(b.tile(left + j)[first.base:][:first.count])
+		}
 		marked = first.all(marked, packed)
 		repeats = b.mark(repeats[:0], left+j, marked)
 		for r, relative := range f {

@@ -3,6 +3,7 @@ package seqkernel
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
@@ -130,20 +131,27 @@ func (g *maskGroup) plan(v vocabulary, families []family, columns [][]uint64) (t
 	return tasks
 }
 
+// spareListings saves each mask the cost of fresh pages.
+var spareListings = sync.Pool{New: func() any { return new(listing) }}
+
 // enter puts the words of segment s, under a family's masks, into the group.
 func (g *maskGroup) enter(ctx context.Context, f family, s int, columns [][]uint64, threads int) error {
+	first := &g.numberings[f[0].mask]
+	if g.layout == listed {
+		l := spareListings.Get().(*listing)
+		defer spareListings.Put(l)
+		l.all(first, columns)
+		g.directories[s][f[0].mask] = newDirectory([]listing{*l}, first.count)
+		return nil
+	}
 	// No two threads may mark one row of bits.
 	width := simd.BitColumns
 	if threads == 1 {
 		width = segmentColumns
 	}
-	runs, first := slices.Collect(slices.Chunk(columns, width)), &g.numberings[f[0].mask]
+	runs := slices.Collect(slices.Chunk(columns, width))
 	listings := make([]listing, len(f)*len(runs))
 	err := parallel.For(ctx, threads, len(runs), func(r int) error {
-		if g.layout == listed {
-			listings[r] = listAll(first, runs[r], r*width)
-			return nil
-		}
 		for m, l := range f.mark(g.bits, g.numberings, runs[r], s*segmentColumns+r*width) {
 			listings[m*len(runs)+r] = l
 		}

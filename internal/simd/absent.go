@@ -24,3 +24,5 @@ func addPlanes(_ []uint64, _ *BitRow, _ int, _ uint64) { panic(unreachable) }
 func copyLists(_ *[4096]int32, _ *[256][2]uint32, _ []uint32, _ []int32, _ []uint32, _ uint32) (_, _ int) {
 	panic(unreachable)
 }
+
+func transpose(_, _ *float64, _, _, _ int) { panic(unreachable) }

@@ -71,6 +71,9 @@ func mulPanel(dst *[4][12]float64, r0 []float64, r1 []float64, r2 []float64, r3 
 func rotate(strip [][16]float64, rotations [][2]float64)
 
 //go:noescape
+func transpose(dst *float64, src *float64, stride int, rows int, columns int)
+
+//go:noescape
 func countAbove(counts *[4]int64, x []float64, threshold float64)
 
 //go:noescape

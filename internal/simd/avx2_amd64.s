@@ -1932,6 +1932,59 @@ rotation:
 	VZEROUPPER
 	RET
 
+// func transpose(dst *float64, src *float64, stride int, rows int, columns int)
+// Requires: AVX, MMX+
+TEXT ·transpose(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ stride+16(FP), DX
+	MOVQ rows+24(FP), BX
+	SHLQ $0x03, DX
+	SHLQ $0x03, BX
+	LEAQ (DX)(DX*2), SI
+	MOVQ columns+32(FP), DI
+	XORQ R8, R8
+
+columns:
+	MOVQ CX, R9
+	MOVQ AX, R10
+	XORQ R12, R12
+
+rows:
+	LEAQ       (R10)(DX*8), R11
+	PREFETCHT0 (R11)
+	VMOVUPS    (R9), Y0
+	PREFETCHT0 (R11)(DX*1)
+	VMOVUPS    (R9)(DX*1), Y2
+	PREFETCHT0 (R11)(DX*2)
+	VMOVUPS    (R9)(DX*2), Y4
+	PREFETCHT0 (R11)(SI*1)
+	VMOVUPS    (R9)(SI*1), Y6
+	VUNPCKLPD  Y2, Y0, Y1
+	VUNPCKHPD  Y2, Y0, Y3
+	VUNPCKLPD  Y6, Y4, Y5
+	VUNPCKHPD  Y6, Y4, Y6
+	VPERM2F128 $0x20, Y5, Y1, Y0
+	VMOVUPS    Y0, (R10)
+	VPERM2F128 $0x20, Y6, Y3, Y2
+	VMOVUPS    Y2, (R10)(DX*1)
+	VPERM2F128 $0x31, Y5, Y1, Y4
+	VMOVUPS    Y4, (R10)(DX*2)
+	VPERM2F128 $0x31, Y6, Y3, Y6
+	VMOVUPS    Y6, (R10)(SI*1)
+	LEAQ       (R9)(DX*4), R9
+	ADDQ       $0x20, R10
+	ADDQ       $0x00000020, R12
+	CMPQ       R12, BX
+	JLT        rows
+	LEAQ       (AX)(DX*4), AX
+	ADDQ       $0x20, CX
+	ADDQ       $0x00000004, R8
+	CMPQ       R8, DI
+	JLT        columns
+	VZEROUPPER
+	RET
+
 // func countAbove(counts *[4]int64, x []float64, threshold float64)
 // Requires: AVX, AVX2
 TEXT ·countAbove(SB), NOSPLIT, $0-40

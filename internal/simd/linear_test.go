@@ -80,3 +80,20 @@ func TestRotateTurnsNeighbouringRows(t *testing.T) {
 		}
 	})
 }
+
+func TestTransposeMovesOnlyItsBlock(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		const stride = 15
+		rows, columns := rapid.IntRange(0, stride).Draw(t, "rows"), rapid.IntRange(0, stride).Draw(t, "columns")
+		src, got := integers(t, stride*stride), slices.Repeat([]float64{0.5}, stride*stride)
+		want := slices.Clone(got)
+		for i := range rows {
+			for j := range columns {
+				want[j*stride+i] = src[i*stride+j]
+			}
+		}
+		if simd.Transpose(got, src, stride, rows, columns); !slices.Equal(got, want) {
+			t.Fatalf("got %v, not %v", got, want)
+		}
+	})
+}

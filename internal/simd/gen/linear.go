@@ -132,6 +132,44 @@ func rotate() {
 	finish()
 }
 
+// transpose takes four columns at a time, and fetches the rows that a later four will fill.
+func transpose() {
+	const ahead = 8
+	function("transpose", "func(dst, src *float64, stride, rows, columns int)")
+	dst, src, stride, end := pointer("dst"), pointer("src"), pointer("stride"), pointer("rows")
+	SHLQ(U8(3), stride)
+	SHLQ(U8(3), end)
+	triple := GP64()
+	LEAQ(indexed(stride, stride, 2, 0), triple)
+	row := func(first Register, r int) Mem {
+		return [...]Mem{at(first, 0), indexed(first, stride, 1, 0), indexed(first, stride, 2, 0), indexed(first, triple, 1, 0)}[r]
+	}
+	loop("columns", pointer("columns"), 4, func(Register) {
+		from, to, later := integer(src), integer(dst), GP64()
+		loop("rows", end, vectorBytes, func(Register) {
+			LEAQ(indexed(to, stride, ahead, 0), later)
+			var v, pairs [4]VecVirtual
+			for r := range v {
+				PREFETCHT0(row(later, r))
+				v[r], pairs[r] = vector(row(from, r)), YMM()
+			}
+			for r := 0; r < 4; r += 2 {
+				VUNPCKLPD(v[r+1], v[r], pairs[r])
+				VUNPCKHPD(v[r+1], v[r], pairs[r+1])
+			}
+			for r := range v {
+				VPERM2F128(U8(0x20+0x11*(r/2)), pairs[r%2+2], pairs[r%2], v[r])
+				VMOVUPS(v[r], row(to, r))
+			}
+			LEAQ(indexed(from, stride, 4, 0), from)
+			ADDQ(U8(vectorBytes), to)
+		})
+		LEAQ(indexed(dst, stride, 4, 0), dst)
+		ADDQ(U8(vectorBytes), src)
+	})
+	finish()
+}
+
 func countAbove() {
 	function("countAbove", "func(counts *[4]int64, x []float64, threshold float64)")
 	const lessThan = 1

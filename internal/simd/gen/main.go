@@ -34,6 +34,7 @@ func main() {
 	sumRow()
 	mulPanel()
 	rotate()
+	transpose()
 	countAbove()
 	axpy()
 	butterfly()
