@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/internal/explicit"
@@ -106,7 +108,7 @@ func (a *Approximation) findAxes(ctx context.Context, among *mat.Dense, opts Opt
 	// A direction no larger than the most negative one is noise, which dividing by it would blow up.
 	for e, value := range values {
 		if value > max(-roundingFloor(values), -values[len(values)-1]) {
-			linalg.Scale(vectors[e], 1/math.Sqrt(value))
+			floats.Scale(1/math.Sqrt(value), vectors[e])
 			a.axes = append(a.axes, vectors[e])
 		}
 	}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -43,7 +44,7 @@ func (in *intake) read(d Data) ([]*item, error) {
 		return nil, fmt.Errorf("the model takes %s, not %s; check the input and the model", in.Kind.describe(), kind.describe())
 	}
 	if in.ids == nil {
-		in.ids = map[uint64]struct{}{}
+		in.ids = make(map[uint64]struct{}, min(n, maxTrackedIDs))
 	}
 	standard := in.Alphabet.standard()
 	items, storage := make([]*item, n), make([]item, n)
@@ -100,8 +101,12 @@ func (in *intake) noteID(id string) {
 
 func (in *intake) readSequence(x *item, raw []byte, standard *[256]bool) (err error) {
 	in.letters.add(raw)
-	x.Letters, err = in.Alphabet.clean(raw)
-	if slices.ContainsFunc(x.Letters, func(l byte) bool { return !standard[l] }) {
+	unusual := func(l byte) bool { return !standard[l] }
+	if len(raw) > 0 && !slices.ContainsFunc(raw, unusual) {
+		x.Letters = bytes.Clone(raw)
+		return nil
+	}
+	if x.Letters, err = in.Alphabet.clean(raw); slices.ContainsFunc(x.Letters, unusual) {
 		in.unusual.add(x.ID)
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 
@@ -59,7 +60,8 @@ func (a *app) blame(err error) error {
 	err = a.budget.restate(err)
 	_, option := errors.AsType[*model.OptionError](err)
 	_, item := errors.AsType[*model.ItemError](err)
-	if _, done := errors.AsType[placed](err); err == nil || option || item || done || len(a.origins) == 0 {
+	_, otherFile := errors.AsType[*fs.PathError](err)
+	if _, done := errors.AsType[placed](err); err == nil || option || item || otherFile || done || len(a.origins) == 0 {
 		return err
 	}
 	return span(a.origins[0].path, a.origins[len(a.origins)-1].path).wrap(err)

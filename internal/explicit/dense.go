@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/mercer/mercer/internal/linalg"
 	"github.com/mercer/mercer/internal/simd"
 )
@@ -106,7 +108,7 @@ func (d *Dense) Spectrum(ctx context.Context, count, threads int) (Spectrum, err
 	}
 	s := Spectrum{values[:count], linalg.NewRows(n, count), d.Dots(mean)}
 	for e, axis := range axes[:count] {
-		linalg.Scale(axis, 1/math.Sqrt(values[e]))
+		floats.Scale(1/math.Sqrt(values[e]), axis)
 	}
 	return s, linalg.Project(ctx, s.ByItem, d.Features, mean, axes[:count], threads)
 }

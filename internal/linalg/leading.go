@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/mercer/mercer/internal/parallel"
 	"github.com/mercer/mercer/internal/simd"
 )
@@ -87,9 +89,11 @@ func Leading(ctx context.Context, multiply Operator, s Search) (Pairs, error) {
 			if err != nil {
 				return Pairs{}, err
 			}
-			for v, image := range images {
-				next[v] = slices.Clone(image)
+			copies, err := parallel.Map(ctx, s.Threads, images, slices.Clone)
+			if err != nil {
+				return Pairs{}, err
 			}
+			copy(next, copies)
 		}
 		whole := len(k.basis) == s.Size
 		values, err := k.restart(ctx, keptBlocks*width)
@@ -162,6 +166,10 @@ func orthonormalize(v []float64, basis [][]float64) float64 {
 
 // unit scales v to length 1, or to zero if it has none.
 func unit(v []float64) bool {
+	if square := simd.Dot(v, v); square > 1e-200 && square < 1e200 {
+		floats.Scale(1/math.Sqrt(square), v)
+		return true
+	}
 	var largest float64
 	for _, x := range v {
 		if x = math.Abs(x); !(x <= largest) {
@@ -172,8 +180,8 @@ func unit(v []float64) bool {
 		clear(v)
 		return false
 	}
-	Scale(v, 1/largest)
-	Scale(v, 1/math.Sqrt(simd.Dot(v, v)))
+	floats.Scale(1/largest, v)
+	floats.Scale(1/math.Sqrt(simd.Dot(v, v)), v)
 	return true
 }
 
@@ -188,14 +196,33 @@ func (k *krylov) restart(ctx context.Context, keep int) ([]float64, error) {
 		return nil, err
 	}
 	keep = min(keep, len(mixes))
-	basis, images := NewRows(keep, k.Size), NewRows(keep, k.Size)
-	err = parallel.For(ctx, k.Threads, keep, func(v int) error {
-		for b, share := range mixes[v] {
-			simd.Axpy(basis[v], share, k.basis[b])
-			simd.Axpy(images[v], share, k.images[b])
+	for _, vectors := range [][][]float64{k.basis, k.images} {
+		if err := mix(ctx, vectors, mixes[:keep], k.Threads); err != nil {
+			return nil, err
+		}
+	}
+	k.basis, k.images = slices.Delete(k.basis, keep, len(k.basis)), slices.Delete(k.images, keep, len(k.images))
+	return values, nil
+}
+
+// mix replaces the first vectors by weighted sums of them all, a stretch that stays in the
+// cache at a time.
+func mix(ctx context.Context, vectors, weights [][]float64, threads int) error {
+	const stretch = 384
+	size := len(vectors[0])
+	return parallel.Spans(ctx, threads, (size+stretch-1)/stretch, func(first, end int) error {
+		sums := NewRows(len(weights), stretch)
+		for from := first * stretch; from < min(size, end*stretch); from += stretch {
+			for v, sum := range sums {
+				clear(sum)
+				for b, share := range weights[v] {
+					simd.Axpy(sum[:min(stretch, size-from)], share, vectors[b][from:])
+				}
+			}
+			for v, sum := range sums {
+				copy(vectors[v][from:], sum)
+			}
 		}
 		return nil
 	})
-	k.basis, k.images = basis, images
-	return values, err
 }

@@ -13,6 +13,11 @@ import (
 // Mul multiplies a matrix of n rows by each of some vectors, reading each row once.
 func Mul(ctx context.Context, n int, row RowFunc, vectors [][]float64, threads int) ([][]float64, error) {
 	products := NewRows(len(vectors), n)
+	// Fresh pages that were read before they were written would fault twice.
+	err := parallel.For(ctx, threads, len(products), func(v int) error { clear(products[v]); return nil })
+	if err != nil {
+		return nil, err
+	}
 	return products, AddMul(ctx, products, n, row, vectors, threads)
 }
 

@@ -2,18 +2,16 @@ package linalg
 
 // Mean returns the mean of some values.
 func Mean(values []float64) float64 {
-	var sum float64
-	for _, v := range values {
-		sum += v
+	// Four sums do not wait for one another.
+	var a, b, c, d float64
+	rest := values
+	for ; len(rest) >= 4; rest = rest[4:] {
+		a, b, c, d = a+rest[0], b+rest[1], c+rest[2], d+rest[3]
 	}
-	return sum / float64(len(values))
-}
-
-// Scale multiplies the values by a factor.
-func Scale(values []float64, factor float64) {
-	for j := range values {
-		values[j] *= factor
+	for _, v := range rest {
+		a += v
 	}
+	return (a + b + (c + d)) / float64(len(values))
 }
 
 // Center subtracts their mean from the values.
