@@ -111,6 +111,7 @@ func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (ca
 			if err != nil {
 				return calibrate.Curve{}, err
 			}
+			p.warnIfFlat(cases)
 			for h, i := range held {
 				if o := p.outcome(i, cases[h]); strange(i) {
 					strangers = append(strangers, o)
@@ -125,6 +126,16 @@ func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (ca
 		strangers[o].Weight = strangerShare / (1 - strangerShare) * float64(len(known)) / float64(len(strangers))
 	}
 	return calibrate.Fit(append(known, strangers...)), nil
+}
+
+// warnIfFlat tells of an SVM that has learnt only constants. Where no item is likelier in a
+// class than out of it, that is the best that its loss allows.
+func (p *problem) warnIfFlat(held []calibrate.Case) {
+	const enough, flat = 30, 0.02
+	differs := func(c calibrate.Case) bool { return !floats.EqualApprox(c.Scores, held[0].Scores, flat) }
+	if p.Learner == SVM && len(held) >= enough && !slices.ContainsFunc(held, differs) {
+		p.warn("the SVM gives all held-out items nearly the same scores; try the ridge learner, a larger C, or another kernel")
+	}
 }
 
 // strangerFolds returns the fold in which each class is held out whole, or a

@@ -72,15 +72,19 @@ func indexCost(vocabularies []vocabulary, block, columns footprint.Shape) footpr
 		for _, m := range v.masks {
 			possible := v.possible(m)
 			entries := math.Min(columns.Total, 2*possible*columns.Count)
+			together := 1.0
 			switch v.layout(m, columns.Total, int(columns.Count)) {
 			case dense:
+				// A mask is listed along with those that it is a shift of.
+				_, offset := v.pattern(m)
+				together += float64(offset)
 				_, repeated := v.holders(m, columns)
 				entries = math.Min(entries, 2*repeated*possible)
 				cost.Shared += possible * (columns.Count + simd.BitColumns) / 8
 				fallthrough
 			case listed:
 				cost.Shared += 4 * (count*possible + entries)
-				building = max(building, 10*entries/count+4*columns.Longest)
+				building = max(building, 10*together*entries/count+20*columns.Longest+4*min(possible, 8*columns.Longest))
 			case hashed:
 				cost.Shared += bytesPerPosting * entries
 				building = max(building, 2*bytesPerPosting*entries)
