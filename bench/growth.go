@@ -27,7 +27,7 @@ func growth(ctx context.Context, names []string) error {
 	}{
 		{"spectrum", aminoAcids, 800, 200}, {"mismatch", aminoAcids, 400, 200}, {"gappypair", aminoAcids, 400, 200},
 		{"subsequence", aminoAcids, 96, 200}, {"la", aminoAcids, 96, 200}, {"edit", aminoAcids, 200, 200},
-		{"gapped", bases, 256, 100}, {"wd", bases, 400, 100},
+		{"gapped", bases, 256, 100}, {"gapped", bases, 24, 5000}, {"wd", bases, 400, 100},
 		{"gak", "", 48, 150}, {"dtw", "", 96, 150}, {"msm", "", 32, 150}, {"signature", "", 400, 150}, {"rocket", "", 48, 150}, {"gaussian", "", 500, 150},
 	} {
 		if !chosen(names, c.kernel) {

@@ -39,10 +39,14 @@ func (h *hamming) footprint(block, columns footprint.Shape) footprint.Cost {
 	// Normalising compares each sequence with itself, in a way of its own.
 	longest := max(block.Longest, columns.Longest)
 	self := h.routeCost(one(2*longest), one(longest))
-	if h.selfTransforms(longest) {
-		self = footprint.Cost{Scratch: float64(int(24)<<(h.k*h.width)) + 20*longest}
+	if h.spreadsSelf(longest) {
+		self = footprint.Cost{}
 	}
 	cost := h.routeCost(block, columns)
+	_, letterCycles := h.choose(columns, 1)
+	if h.spreadsSelf(longest) || h.spreads(h.rowLength(longest), columns.Total, letterCycles) {
+		cost.Scratch += h.spreader.tableBytes() + 10*h.rowLength(longest)
+	}
 	cost.Scratch += self.Shared + self.Optional + self.Scratch
 	return cost
 }
@@ -53,11 +57,11 @@ func (h *hamming) routeCost(block, columns footprint.Shape) footprint.Cost {
 		return footprint.Cost{Scratch: 9 * block.Longest}
 	}
 	sliding := footprint.Cost{Scratch: 6*block.Total + simd.HammingLanes*(block.Longest+3*columns.Longest)}
-	if h.choose(columns, 0) != byIndex {
+	if r, _ := h.choose(columns, 0); r != byIndex {
 		return sliding
 	}
 	index := indexCost([]vocabulary{*h.words}, block, columns)
-	if h.choose(columns, 1) == byIndex {
+	if r, _ := h.choose(columns, 1); r == byIndex {
 		return index
 	}
 	return footprint.Cost{Optional: index.Shared, Scratch: max(index.Scratch, sliding.Scratch)}

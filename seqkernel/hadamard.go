@@ -12,14 +12,28 @@ import (
 // maxFullBits is the widest packed word for which every value is given a place.
 const maxFullBits = 22
 
-// filter returns the transform of the weights of two windows by their XOR.
-func (h *hamming) filter() []float64 {
-	weights := bigmem.Make[float64](1 << (h.k * h.width))
-	for xor := range weights {
-		weights[xor] = float64(h.packed.Weight(uint64(xor)))
+// eigenvalues returns the transform of the weights of two windows by their XOR. Its value
+// at a place depends on how many letters there are not zero: a mask adds to it only if it
+// hides none of those.
+func (h *hamming) eigenvalues() *simd.Words {
+	values := make([]uint64, h.k+1)
+	for letters := range values {
+		for _, m := range h.words.masks {
+			if first := uint64(1)<<(letters*h.width) - 1; m.keep&first == first {
+				values[letters] += m.weight << ((h.k - m.letters) * h.width)
+			}
+		}
 	}
-	hadamard(weights)
-	return weights
+	return simd.NewWords(h.k, h.width, values)
+}
+
+// filter returns the eigenvalue of every place.
+func (h *hamming) filter() []float64 {
+	filter := bigmem.Make[float64](1 << (h.k * h.width))
+	for place := range filter {
+		filter[place] = float64(int64(h.spreader.eigenvalues.Weight(uint64(place))))
+	}
+	return filter
 }
 
 // hadamard transforms values in place.
@@ -41,7 +55,7 @@ func hadamard(values []float64) {
 	hadamardOfRuns(values, block)
 }
 
-func hadamardOfFour(a, b, c, d float64) (_, _, _, _ float64) {
+func hadamardOfFour[T float64 | uint64](a, b, c, d T) (_, _, _, _ T) {
 	a, b, c, d = a+b, a-b, c+d, c-d
 	return a + c, b + d, a - c, b - d
 }

@@ -80,15 +80,20 @@ func differ(a, b byte) int {
 	return 0
 }
 
-// planes splits the weights into bytes, the widest that a vector can look up.
-func (h *hamming) planes() [][16]byte {
-	planes := make([][16]byte, (bits.Len64(h.weights[0])+7)/8)
+// planes splits the weights into bytes, the widest that a vector can look up. It leaves
+// out the lowest bits, so many, that are zero in all of them.
+func (h *hamming) planes() (planes [][16]byte, shift int) {
+	shift = 64
+	for _, w := range h.weights {
+		shift = min(shift, bits.TrailingZeros64(w))
+	}
+	planes = make([][16]byte, (bits.Len64(h.weights[0]>>shift)+7)/8)
 	for p := range planes {
 		for d, w := range h.weights {
-			planes[p][d] = byte(w >> (8 * p))
+			planes[p][d] = byte(w >> (shift + 8*p))
 		}
 	}
-	return planes
+	return planes, shift
 }
 
 func (h *hamming) fillLanes(ctx context.Context, dst *mat.Dense, rows, columns [][]byte) error {
@@ -99,7 +104,7 @@ func (h *hamming) fillLanes(ctx context.Context, dst *mat.Dense, rows, columns [
 		steps[i] = h.steps(x)
 	}
 	var letters, skip, distances []byte
-	planes := h.planes()
+	planes, shift := h.planes()
 	for group := range lanes.Groups(columns, width, h.k) {
 		// k columns of padding come first, to leave the earliest windows.
 		n := len(columns[group[0]])
@@ -122,7 +127,7 @@ func (h *hamming) fillLanes(ctx context.Context, dst *mat.Dense, rows, columns [
 					for left := 0; left < n; left += simd.HammingMaxColumns {
 						right := min(n, left+simd.HammingMaxColumns)
 						simd.HammingTile(&sums, distances[(len(x)-bottom+left)*width:], x[top:bottom],
-							letters[(h.k+left)*width:], letters[left*width:], skip[left*width:right*width], &planes[p], 8*p)
+							letters[(h.k+left)*width:], letters[left*width:], skip[left*width:right*width], &planes[p], shift+8*p)
 					}
 				}
 			}

@@ -74,7 +74,7 @@ func naiveGapped(l, k int, rc bool) func(x, z string) float64 {
 func onEveryRoute(t rapid.TB, k sequenceKernel, rows, columns []string, naive func(x, z string) float64) {
 	t.Helper()
 	want := testkit.Pairwise(rows, columns, naive)
-	for _, r := range []route{byIndex, byLanes, byPairs} {
+	for _, r := range []route{byIndex, byLanes, byPairs, bySpreading} {
 		k.(coded).method.(*hamming).route = r
 		agree(t, k, rows, columns, want, 0)
 	}
@@ -204,12 +204,12 @@ func TestEveryLayoutAcrossSegments(t *testing.T) {
 	}
 }
 
-func TestSelfValuesByEveryWay(t *testing.T) {
+func TestSelfValuesByPairs(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		l := rapid.IntRange(1, 5).Draw(t, "l")
 		k, rc, x := rapid.IntRange(1, l).Draw(t, "k"), rapid.Bool().Draw(t, "rc"), drawStrings(t, "AAACCGTN", 80, 1)[0]
 		c := testkit.Value(Gapped(alphabet.DNA, l, k, rc)).(coded)
 		h, codes, want := c.method.(*hamming), c.encode(sequences(x)[0]), naiveGapped(l, k, rc)(x, x)
-		testkit.Relative(t, testkit.Vector(h.selfByPairs(codes), h.selfByTransform(codes)), testkit.Vector(want, want), 0)
+		testkit.Relative(t, testkit.Vector(h.selfByPairs(codes)), testkit.Vector(want), 0)
 	})
 }

@@ -46,7 +46,7 @@ func (s *solver) solveWhole(ctx context.Context) (Machine, error) {
 		}
 		extremes := s.pool.Extremes()
 		if converged := extremes.Gap() < s.tolerance; converged || iterations >= s.limit {
-			return s.problem.machine(s.pool.Gradient, s.bias(s.pool.Gradient, extremes), iterations, converged)
+			return s.machine(s.pool.Gradient, s.bias(s.pool.Gradient, extremes), iterations, converged)
 		}
 		done, err := s.optimise(ctx, s.tolerance, s.limit-iterations)
 		if err != nil {

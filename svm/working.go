@@ -101,7 +101,7 @@ func (s *setSolver) round(ctx context.Context, inSet []bool, count int) (err err
 	}
 	e := s.extremes(gradient)
 	if s.gap, s.wanted = e.Gap(), nil; !(s.gap >= s.tolerance) || s.iterations >= s.limit {
-		*s.result, err = s.problem.machine(gradient, s.bias(gradient, e), s.iterations, s.gap < s.tolerance)
+		*s.result, err = s.machine(gradient, s.bias(gradient, e), s.iterations, s.gap < s.tolerance)
 		return err
 	}
 	s.wanted = s.worst(gradient, e, count)

@@ -33,13 +33,16 @@ func TestCommandsKeepTheirBudgetOrNameOneThatDoes(t *testing.T) {
 		t.Skip("the peak of long runs is read from Linux, and the race detector adds to it")
 	}
 	dir, random := t.TempDir(), rand.New(rand.NewPCG(1, 1))
-	// The matrix of the larger takes 70 MiB.
-	for name, count := range map[string]int{"large.fa": 3000, "small.fa": 1000} {
+	// The matrix of the largest takes 70 MiB, and each thread that spreads the genomes 32 MiB.
+	for name, set := range map[string]struct {
+		letters       string
+		count, length int
+	}{"large.fa": {"ACDEFGHIKLMNPQRSTVWY", 3000, 12}, "small.fa": {"ACDEFGHIKLMNPQRSTVWY", 1000, 12}, "genomes.fa": {"ACGT", 12, 20_000}} {
 		var text []byte
-		for i := range count {
+		for i := range set.count {
 			text = fmt.Appendf(text, ">s%d c%d\n%s", i, i%2, []string{"WWC", "HHM"}[i%2])
-			for range 12 {
-				text = append(text, "ACDEFGHIKLMNPQRSTVWY"[random.IntN(20)])
+			for range set.length {
+				text = append(text, set.letters[random.IntN(len(set.letters))])
 			}
 			text = append(text, '\n')
 		}
@@ -64,7 +67,7 @@ func TestCommandsKeepTheirBudgetOrNameOneThatDoes(t *testing.T) {
 			t.Errorf("%s: %v\n%s", command, err, out)
 		}
 	}
-	for _, command := range []string{"train small.fa --label-field 2 --learner ridge -k spectrum -o m", "check small.fa", "pca large.fa --landmarks 600 -o out"} {
+	for _, command := range []string{"train small.fa --label-field 2 --learner ridge -k spectrum -o m", "check small.fa", "pca large.fa --landmarks 600 -o out", "gram genomes.fa -o out"} {
 		out, _ := run(command, "34MiB")
 		needed := regexp.MustCompile(`needs (\d+ MiB), over the memory limit`).FindStringSubmatch(out)
 		if needed == nil {

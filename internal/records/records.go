@@ -63,7 +63,10 @@ var (
 
 // The most bytes that are in use, while an item is read, for each of its bytes, and in a
 // row of numbers for each cell besides.
-const BytesPerByte, BytesPerCell = 5, 80
+const (
+	BytesPerByte = 5
+	BytesPerCell = 80
+)
 
 // NewReader starts reading r, which is already unpacked. With text, sequence lines
 // are taken to be plain text, in which only a leading > is special.
