@@ -60,7 +60,7 @@ func load(names ...string) (d model.Data, err error) {
 		if err != nil {
 			return d, fmt.Errorf("%w; set MERCER_DATA", err)
 		}
-		reader, err := records.NewReader(strings.NewReader(string(text)), false)
+		reader, err := records.NewReader(strings.NewReader(string(text)), records.Options{})
 		for err == nil {
 			var r records.Record
 			if r, err = reader.Next(); err == nil && r.Channels != nil {

@@ -33,6 +33,9 @@ type Definiteness struct {
 	Min, Max float64
 	// NegativeMass is the negative eigenvalues' share of the sum of all magnitudes.
 	NegativeMass float64
+	// CenteredMin is the least eigenvalue after centring, which tells CPD from Indefinite.
+	// It is 0 for PD.
+	CenteredMin float64
 }
 
 // Check tests Mercer's condition, from all eigenvalues of a copy of the matrix.
@@ -58,7 +61,7 @@ func Check(ctx context.Context, gram Rows, opts Options) (Definiteness, error) {
 	if values, _, err = spectrum(ctx, gram, true, false, opts); err != nil {
 		return Definiteness{}, err
 	}
-	if d.Verdict = CPD; values[len(values)-1] < floor {
+	if d.Verdict, d.CenteredMin = CPD, values[len(values)-1]; d.CenteredMin < floor {
 		d.Verdict = Indefinite
 	}
 	return d, nil

@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // Expansion is what a kernel method learns: the function
 //
 //	f(x) = Bias + sum over s of Coef[s] k(x, training item Index[s]).
@@ -10,10 +12,14 @@ type Expansion struct {
 }
 
 // Value returns f(x), given x's kernel values against all training items: one
-// row of the matrix that [Cross] returns.
+// row of the matrix that [Cross] returns, with the training items as its columns. It
+// is NaN if the row is too short.
 func (e Expansion) Value(row []float64) float64 {
 	var sum float64
 	for s, j := range e.Index {
+		if uint(j) >= uint(len(row)) {
+			return math.NaN()
+		}
 		sum += e.Coef[s] * row[j]
 	}
 	return sum + e.Bias

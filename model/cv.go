@@ -53,6 +53,9 @@ func CrossValidate(ctx context.Context, data Data, f Folds, opts Options) (*Vali
 	if err := v.run(ctx, s, p); err != nil {
 		return nil, err
 	}
+	if err := p.warnIfIndefinite(ctx, s, s.rows); err != nil {
+		return nil, err
+	}
 	result := &Validation{s.Kernel(), p.Task, p.classes, make([]Prediction, len(s.items)), v.fold}
 	for f := range v.lessons {
 		var outcomes []calibrate.Outcome

@@ -241,7 +241,10 @@ func (m *Model) Words(ctx context.Context, count int, r Runtime) ([]ClassWords, 
 		return nil, fmt.Errorf("only svm and ridge models with one spectrum, mismatch, gapped or gappypair kernel have words, and this has %s; explain its residues instead", c.Recipe.Expression)
 	}
 	var err error
-	if r.Threads, err = m.threadsToExplain(footprint.Shape{}, r); err != nil {
+	// The candidates are weighed as the windows of one sequence would be.
+	var candidates footprint.Shape
+	candidates.Add(min(footprint.CandidateWords, int(shapeOf(c.Items).Total)))
+	if r.Threads, err = m.threadsToExplain(candidates, r); err != nil {
 		return nil, err
 	}
 	seqs, scales, err := leaf.scaled(ctx, c.Items, r.Threads)

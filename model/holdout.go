@@ -128,16 +128,6 @@ func (p *problem) calibrate(ctx context.Context, s *Space, rows kernel.Rows) (ca
 	return calibrate.Fit(append(known, strangers...)), nil
 }
 
-// warnIfFlat tells of an SVM that has learnt only constants. Where no item is likelier in a
-// class than out of it, that is the best that its loss allows.
-func (p *problem) warnIfFlat(held []calibrate.Case) {
-	const enough, flat = 30, 0.02
-	differs := func(c calibrate.Case) bool { return !floats.EqualApprox(c.Scores, held[0].Scores, flat) }
-	if p.Learner == SVM && len(held) >= enough && !slices.ContainsFunc(held, differs) {
-		p.warn("the SVM gives all held-out items nearly the same scores; try the ridge learner, a larger C, or another kernel")
-	}
-}
-
 // strangerFolds returns the fold in which each class is held out whole, or a
 // number that is no fold. A fold loses at most one class in twelve, or one.
 func (p *problem) strangerFolds(order []int) []int {

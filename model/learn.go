@@ -2,7 +2,6 @@ package model
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
@@ -132,10 +131,4 @@ func (l *lesson) complete(scores []float64, classes int) []float64 {
 		all[c] = scores[s]
 	}
 	return all
-}
-
-func (p *problem) warnUnconverged(machines int) {
-	if machines > 0 {
-		p.warn(fmt.Sprintf("the solver reached its iteration cap in %d machines; lower C, or normalise the kernel", machines))
-	}
 }

@@ -262,7 +262,7 @@ func TestOdditiesGetOneWarningEach(t *testing.T) {
 	fit(t, model.Data{Precomputed: mat.NewDense(2, 2, []float64{0, 1, 1, 0}), Labels: []string{"x", "y"}}, model.Options{Runtime: run})
 	want := []string{
 		`repeated id: 1, such as "a"`, "outside the standard protein alphabet: 1", "cannot be scored: 2", "too small to calibrate", "different label: 1",
-		"constant series", "the rank is 2", "too small to calibrate", "indefinite",
+		"constant series", "the rank is 2", "like distances", "too small to calibrate", "indefinite",
 	}
 	if !slices.EqualFunc(warnings, want, strings.Contains) {
 		t.Errorf("got %q", warnings)

@@ -25,7 +25,7 @@ func PCA(ctx context.Context, data Data, components int, opts Options) (*Model, 
 	}
 	pca, coordinates, err := kpca.Fit(ctx, rows, components, s.spending.stage("centring"))
 	if err == nil {
-		err = s.warnIfIndefinite(ctx, rows)
+		err = s.warnIfIndefinite(ctx, rows, notableShare, repairAdvice)
 	}
 	if err != nil {
 		return nil, nil, err

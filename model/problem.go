@@ -1,7 +1,6 @@
 package model
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -183,28 +182,4 @@ func (p *problem) setWeights(labels []string, sizes map[string]int) error {
 		}
 	}
 	return nil
-}
-
-func (p *problem) warnOfLabels(s *Space, sizes map[string]int) {
-	const minToCalibrate = 3
-	var small, clashing tally
-	for _, class := range p.classes {
-		if sizes[class] < minToCalibrate {
-			small.add(class)
-		}
-	}
-	first := map[uint64]int{}
-	for i, x := range s.items {
-		key := x.fingerprint()
-		if j, seen := first[key]; !seen {
-			first[key] = i
-		} else if x.row == nil && p.class[j] != p.class[i] && bytes.Equal(x.Letters, s.items[j].Letters) {
-			clashing.add(x.ID)
-		}
-	}
-	small.warn(p.Runtime, "classes too small to calibrate, with fewer than 3 items")
-	clashing.warn(p.Runtime, "items identical to an earlier one with a different label")
-	if sizes[Unassigned] > 0 {
-		p.warn(`a class is named "unassigned", which also stands for no class`)
-	}
 }

@@ -59,6 +59,9 @@ func NewSpace(ctx context.Context, data Data, opts Options) (s *Space, err error
 	if err == nil && s.given != nil {
 		err = s.checkGiven(ctx)
 	}
+	if err == nil {
+		err = s.warnOfKernel(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

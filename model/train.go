@@ -2,13 +2,11 @@ package model
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/mercer/mercer/internal/calibrate"
-	"github.com/mercer/mercer/internal/linalg"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -46,10 +44,8 @@ func (p *problem) train(ctx context.Context, s *Space) (*Model, error) {
 		return nil, err
 	}
 	p.warnUnconverged(l.unconverged)
-	if p.Learner != KNN {
-		if err := s.warnIfIndefinite(ctx, rows); err != nil {
-			return nil, err
-		}
+	if err := p.warnIfIndefinite(ctx, s, rows); err != nil {
+		return nil, err
 	}
 	c := contents{Task: p.Task, Learner: p.Learner, Classes: p.classes, Converged: l.unconverged == 0, Settings: p.settings(l), Witness: l.witness}
 	switch p.Task {
@@ -93,29 +89,6 @@ func (p *problem) noveltyCurve(ctx context.Context, s *Space, l *lesson, rows ke
 		usual += math.Abs(c.Scores[1]) / float64(len(all))
 	}
 	return calibrate.Curve{Gap: 1 / max(usual, 1e-12)}, nil
-}
-
-// warnIfIndefinite looks for a negative eigenvalue large enough to matter, in a
-// sample of the items. The default protein kernel's are well below that.
-func (s *Space) warnIfIndefinite(ctx context.Context, rows kernel.Rows) error {
-	const sampleSize, notable = 300, 0.01
-	if !s.kernel.indefinite || s.opts.Repair != "" || s.approximation != nil {
-		return nil
-	}
-	sample := shuffled(s.items, 0)[:min(len(s.items), sampleSize)]
-	a, err := linalg.Copy(ctx, len(sample), restrict(rows, sample).Row, s.spending.Threads)
-	if err != nil {
-		return err
-	}
-	linalg.CenterMatrix(a)
-	values, _, err := linalg.Eigen(ctx, a, false, s.spending.Threads)
-	if err != nil {
-		return err
-	}
-	if lowest := values[len(values)-1]; lowest < -max(notable*values[0], 1e-9) {
-		s.opts.warn(fmt.Sprintf("the kernel is indefinite on these items, with centred eigenvalues from %.3g to %.3g; the result stands, and repair by clip or shift may improve it", lowest, values[0]))
-	}
-	return nil
 }
 
 // newModel completes the contents with what the head needs of the space.

@@ -14,8 +14,6 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/mercer/mercer/internal/onevsrest"
 	"github.com/mercer/mercer/kernel"
 )
@@ -86,12 +84,13 @@ func Classify[L cmp.Ordered](ctx context.Context, gram kernel.Rows, labels []L, 
 }
 
 // Scores returns a score for each class, given an item's kernel values against
-// all training items.
+// all training items; see [kernel.Expansion.Value].
 func (c *Classifier[L]) Scores(row []float64) []float64 {
 	return onevsrest.Scores(c.Functions, row)
 }
 
-// Predict returns the class with the highest score.
+// Predict returns the class with the highest of the [Classifier.Scores], or the zero
+// value if one is NaN.
 func (c *Classifier[L]) Predict(row []float64) L {
-	return c.Classes[floats.MaxIdx(c.Scores(row))]
+	return onevsrest.Best(c.Classes, c.Scores(row))
 }

@@ -49,7 +49,10 @@ func (c *convolution) Footprint() footprint.Cost {
 }
 
 func (c *convolution) sortWindows() {
-	c.filter = c.method.filter()
+	c.filter = bigmem.Make[float64](1 << (c.method.k * c.method.width))
+	for place := range c.filter {
+		c.filter[place] = c.method.spreader.eigenvalue(place)
+	}
 	c.table = bigmem.Make[float64](len(c.filter))
 	each := func(visit func(item int, word uint64)) {
 		for i, s := range c.seqs {

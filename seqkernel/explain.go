@@ -10,6 +10,7 @@ import (
 	"github.com/biogo/biogo/seq"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/mercer/mercer/internal/footprint"
 	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
 )
@@ -101,6 +102,10 @@ func (h *hamming) weigh(ctx context.Context, windows, others [][]byte, weights [
 	if len(others) == 0 {
 		return make([]float64, len(windows)), nil
 	}
+	shape := footprint.Of(others)
+	if _, cycles := h.choose(shape, 0); h.spreads(h.rowLength(float64(len(windows))), shape.Total, cycles) {
+		return h.weighByTable(ctx, windows, others, weights)
+	}
 	fill, err := h.prepare(ctx, others, kernel.Options{Threads: 1})
 	if err != nil {
 		return nil, err
@@ -119,6 +124,18 @@ func (h *hamming) weigh(ctx context.Context, windows, others [][]byte, weights [
 	return sums, nil
 }
 
+func (h *hamming) weighByTable(ctx context.Context, windows, others [][]byte, weights []float64) ([]float64, error) {
+	var t Table
+	if err := t.setFull(ctx, h, h.strands(others), [][]float64{weights}, kernel.Options{Threads: 1}); err != nil {
+		return nil, err
+	}
+	sums := make([]float64, len(windows))
+	for w, window := range windows {
+		t.add(sums[w:], window)
+	}
+	return sums, nil
+}
+
 func (h *hamming) shares(ctx context.Context, x []byte, others [][]byte, weights []float64) ([]float64, error) {
 	var windows [][]byte
 	for start := 0; start+h.k <= len(x); start++ {
@@ -133,7 +150,6 @@ func (h *hamming) shares(ctx context.Context, x []byte, others [][]byte, weights
 }
 
 func (h *hamming) weighWords(ctx context.Context, others [][]byte, weights []float64) (map[string]float64, error) {
-	const maxCandidates = 20_000
 	order := make([]int, len(others))
 	for s := range order {
 		order[s] = s
@@ -143,7 +159,7 @@ func (h *hamming) weighWords(ctx context.Context, others [][]byte, weights []flo
 	var windows [][]byte
 	for _, s := range order {
 		for p, ends := range windowEnds(others[s], h.k) {
-			if !ends || weights[s] <= 0 || len(windows) == maxCandidates {
+			if !ends || weights[s] <= 0 || len(windows) == footprint.CandidateWords {
 				continue
 			}
 			window := others[s][p+1-h.k : p+1]

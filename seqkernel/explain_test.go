@@ -43,6 +43,18 @@ func TestContributionsAndTablesEqualTheWeightedSum(t *testing.T) {
 	})
 }
 
+func TestSharesByTableEqualThoseByWindow(t *testing.T) {
+	testkit.Property(t, func(t *rapid.T) {
+		k := testkit.Value(Gapped(alphabet.DNA, 4, rapid.IntRange(1, 4).Draw(t, "k"), rapid.Bool().Draw(t, "rc")))
+		x, others := sequences(drawStrings(t, "AAACGTN", 30, 1)...)[0], sequences(drawStrings(t, "AAACGTN", 30, 5)...)
+		shares := func(r route) []float64 {
+			k.(coded).method.(*hamming).route = r
+			return append(testkit.Value(Contributions(t.Context(), k, x, others, testkit.Points(1, 1, len(others))[0])), 0)
+		}
+		testkit.Absolute(t, testkit.Vector(shares(bySpreading)...), testkit.Vector(shares(byPairs)...), 1e-10)
+	})
+}
+
 func TestAlignmentSharesArePosteriors(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		s := drawScoring(t)

@@ -5,7 +5,6 @@ package seqkernel
 // a product.
 
 import (
-	"github.com/mercer/mercer/internal/bigmem"
 	"github.com/mercer/mercer/internal/simd"
 )
 
@@ -25,15 +24,6 @@ func (h *hamming) eigenvalues() *simd.Words {
 		}
 	}
 	return simd.NewWords(h.k, h.width, values)
-}
-
-// filter returns the eigenvalue of every place.
-func (h *hamming) filter() []float64 {
-	filter := bigmem.Make[float64](1 << (h.k * h.width))
-	for place := range filter {
-		filter[place] = float64(int64(h.spreader.eigenvalues.Weight(uint64(place))))
-	}
-	return filter
 }
 
 // hadamard transforms values in place.

@@ -49,6 +49,10 @@ func (s *spreader) cycles(length, letters float64) float64 {
 	return math.Ldexp(cyclesPerPlace, s.bits) + cyclesPerTableWindow*(length+letters)
 }
 
+func (s *spreader) eigenvalue(place int) float64 {
+	return float64(int64(s.eigenvalues.Weight(uint64(place))))
+}
+
 func (s *spreader) tableBytes() float64 { return math.Ldexp(8, s.bits) }
 
 func (s *spreader) fill(ctx context.Context, dst *mat.Dense, rows, columns [][]byte) error {

@@ -3,7 +3,6 @@ package seqkernel
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/biogo/biogo/seq"
 
@@ -43,7 +42,7 @@ func NewTable(ctx context.Context, k kernel.Kernel[seq.Sequence], others []seq.S
 			break
 		}
 		columns := m.strands(c.encodeAll(others))
-		if bits := m.k * m.width; len(m.words.masks) > 1 && bits <= maxFullBits && tableFits(float64(len(weights)<<bits), float64(int(1)<<bits), opts) {
+		if len(m.words.masks) > 1 && m.spreader != nil && tableFits(float64(len(weights)<<(m.k*m.width)), float64(int(1)<<(m.k*m.width)), opts) {
 			err = t.setFull(ctx, m, columns, weights, opts)
 		} else {
 			err = t.setMasked(ctx, []vocabulary{*m.words}, columns, weights, opts)
@@ -128,12 +127,8 @@ func (t *Table) setMasked(ctx context.Context, vocabularies []vocabulary, others
 // counts with the weights by distance.
 func (t *Table) setFull(ctx context.Context, h *hamming, others [][]byte, weights [][]float64, opts kernel.Options) error {
 	size := 1 << (h.k * h.width)
-	tables := make([][]float64, len(weights)+1)
+	tables := make([][]float64, len(weights))
 	err := parallel.For(ctx, opts.Threads, len(tables), func(f int) error {
-		if f == len(weights) {
-			tables[f] = h.filter()
-			return nil
-		}
 		tables[f] = bigmem.Make[float64](size)
 		for s, weight := range weights[f] {
 			if weight == 0 {
@@ -144,15 +139,8 @@ func (t *Table) setFull(ctx context.Context, h *hamming, others [][]byte, weight
 			}
 		}
 		hadamard(tables[f])
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	filter, tables := tables[len(weights)], slices.Clone(tables[:len(weights)])
-	err = parallel.For(ctx, opts.Threads, len(tables), func(f int) error {
-		for i, v := range filter {
-			tables[f][i] *= v
+		for place := range tables[f] {
+			tables[f][place] *= h.spreader.eigenvalue(place)
 		}
 		hadamard(tables[f])
 		return nil

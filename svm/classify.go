@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/mercer/mercer/internal/onevsrest"
 	"github.com/mercer/mercer/kernel"
 )
@@ -74,14 +72,15 @@ func resume(variables []variable, from Machine) bool {
 }
 
 // Scores returns a score for each class, given an item's kernel values against
-// all training items.
+// all training items; see [kernel.Expansion.Value].
 func (c *Classifier[L]) Scores(row []float64) []float64 {
 	return onevsrest.Scores(c.Machines, row)
 }
 
-// Predict returns the class with the highest score.
+// Predict returns the class with the highest of the [Classifier.Scores], or the zero
+// value if one is NaN.
 func (c *Classifier[L]) Predict(row []float64) L {
-	return c.Classes[floats.MaxIdx(c.Scores(row))]
+	return onevsrest.Best(c.Classes, c.Scores(row))
 }
 
 // ClassWeights returns item weights for [Options]: each item gets the weight of

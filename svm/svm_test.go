@@ -92,6 +92,9 @@ func TestManyClassesAreEachAgainstTheRest(t *testing.T) {
 			t.Errorf("item %d of class %d was put in %d", i, label, got)
 		}
 	}
+	if short := gram.RawRowView(1)[:2]; !floats.HasNaN(all.Scores(short)) || all.Predict(short) != 0 {
+		t.Errorf("a short row has the scores %v", all.Scores(short))
+	}
 }
 
 func TestIterationCapIsReported(t *testing.T) {

@@ -73,7 +73,7 @@ func (q *query) countItems(paths []string) (count int, err error) {
 	}) {
 		return 0, usage("--shard reads the data twice; give files, not a pipe")
 	}
-	for _, err := range q.records(paths, q.info.Alphabet) {
+	for _, err := range q.records(paths) {
 		if count++; err != nil {
 			return 0, err
 		}
@@ -103,7 +103,7 @@ func (q *query) readBatches(paths []string, first, end, limit int) iter.Seq2[mod
 			}
 			return more
 		}
-		for r, err := range q.records(paths, q.info.Alphabet) {
+		for r, err := range q.records(paths) {
 			if err != nil {
 				yield(model.Data{}, err)
 				return

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mercer/mercer/internal/tsv"
+	"github.com/mercer/mercer/kernel"
 )
 
 func checkCommand() command {
@@ -17,7 +18,8 @@ A bare distance d is tested as -d^2/2, which is cpd exactly when d embeds in a H
 Columns: metric, value. Rows:
   verdict                         pd (zero eigenvalues allowed), cpd or indefinite
   min_eigenvalue, max_eigenvalue
-  negative_mass                   the negative eigenvalues' share of the sum of all magnitudes`,
+  negative_mass                   the negative eigenvalues' share of the sum of all magnitudes
+  centered_min_eigenvalue         unless pd, the least after centring, which decides on cpd`,
 		example: "mercer check series.ts -k 'cpd(dtw,beta=1)'",
 		setup: func(a *app, flags *pflag.FlagSet) func(context.Context, []string) error {
 			j := &job{app: a}
@@ -44,6 +46,9 @@ func (j *job) check(ctx context.Context, args []string) error {
 		t.Row("min_eigenvalue", tsv.Number(d.Min))
 		t.Row("max_eigenvalue", tsv.Number(d.Max))
 		t.Row("negative_mass", tsv.Number(d.NegativeMass))
+		if d.Verdict != kernel.PD {
+			t.Row("centered_min_eigenvalue", tsv.Number(d.CenteredMin))
+		}
 		return nil
 	})
 }

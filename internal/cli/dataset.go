@@ -68,7 +68,7 @@ func (j *job) load(args, columns []string) (d dataset, err error) {
 	if err != nil {
 		return d, err
 	}
-	all, err := j.readAll(paths, j.opts.Alphabet)
+	all, err := j.readAll(paths)
 	if err != nil {
 		return d, err
 	}

@@ -70,9 +70,22 @@ func (q *query) eval(ctx context.Context, args []string, r *reporting) error {
 	case strangers > 0 && q.info.Task == model.Novelty:
 		return usage("a novelty model is measured on the labels known and novel; name the known class with --positive")
 	case strangers > 0:
-		q.predict.Warn(fmt.Sprintf("%d of %d items have a label that is no class of the model, and count as wrong", strangers, len(e.Labels)))
+		q.warnOfStrangers(e, strangers)
 	}
 	return r.write(q.app, e, "Evaluation of "+displayName(q.origins[0].path), q.info.Kernel)
+}
+
+func (q *query) warnOfStrangers(e report.Evaluation, strangers int) {
+	const shown = 3
+	label := e.Labels[slices.IndexFunc(e.Labels, func(label string) bool { return !slices.Contains(e.Classes, label) })]
+	message := fmt.Sprintf("%d of %d items have a label that is no class of the model, and count as wrong, such as %.60q", strangers, len(e.Labels), label)
+	if strangers == len(e.Labels) {
+		message += fmt.Sprintf("; its classes include %.60q", e.Classes[:min(shown, len(e.Classes))])
+	}
+	if strangers == len(e.Labels) && q.labels.fileNames {
+		message += ", so name the files after those, or give --labels"
+	}
+	q.predict.Warn(message)
 }
 
 func (q *query) applyPositive(e *report.Evaluation) error {

@@ -20,7 +20,8 @@ func infoCommand() command {
   landmarks                           the number that approximate the kernel
   items, held                         the training items, and those that the model keeps
   converged                           false if a solver ended at its iteration cap
-  label-field, label-regex, labels, label-file-names  how eval finds labels
+  label-field, label-regex, labels, label-column, label-file-names
+                                      how eval finds labels
   classes, positive, and a class row for each class
   variance:PC1 and so on              each component's share`,
 		example: "mercer info proteins.mercer",

@@ -141,20 +141,20 @@ func (r record) weight() float64 {
 }
 
 // records yields the items of the files in order, or an error and nothing more.
-func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record, error] {
+func (j *job) records(paths []string) iter.Seq2[record, error] {
 	stopped := errors.New("stopped")
 	return func(yield func(record, error) bool) {
 		var before int64
 		var first records.Format
 		for _, path := range paths {
-			err := a.read(path, func(f *os.File) error {
-				text, err := a.budget.guardUnpacked(f, "the first item", records.BytesPerByte)
+			err := j.read(path, func(f *os.File) error {
+				text, err := j.budget.guardUnpacked(f, "the first item", records.BytesPerByte)
 				if err != nil {
 					return err
 				}
 				raw, used := text.raw, 0.0
 				defer func() { before += raw.count }()
-				reader, err := records.NewReader(text, alphabet == model.Text)
+				reader, err := records.NewReader(text, records.Options{Text: j.opts.Alphabet == model.Text, Labels: j.labels.dataColumn()})
 				if err == nil && reader.Format != records.Sequences {
 					text.perCell = records.BytesPerCell
 				}
@@ -166,6 +166,7 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 					if first = cmp.Or(first, r.format); (first == records.Sequences) != (r.format == records.Sequences) {
 						return errors.New("the files mix sequences and series; give one kind")
 					}
+					j.warnOfDoubt(r)
 					text.release(r.Line)
 					used += float64(r.size())
 					r.position = before + int64(float64(raw.count)*used/(used+float64(reader.Buffered())))
@@ -190,27 +191,27 @@ func (a *app) records(paths []string, alphabet model.Alphabet) iter.Seq2[record,
 	}
 }
 
-func (a *app) readAll(paths []string, alphabet model.Alphabet) (all []record, err error) {
+func (j *job) readAll(paths []string) (all []record, err error) {
 	// Past the budget this much more is only counted, to tell the size needed.
 	const mostCounted = 1 << 29
-	count, before := 0, a.budget.spent
-	for r, err := range a.records(paths, alphabet) {
+	count, before := 0, j.budget.spent
+	for r, err := range j.records(paths) {
 		if err != nil {
 			return nil, err
 		}
-		if count++; a.budget.spend(r.weight()) {
+		if count++; j.budget.spend(r.weight()) {
 			all = append(all, r)
 			continue
 		}
-		if all = nil; a.budget.free() > -mostCounted {
+		if all = nil; j.budget.free() > -mostCounted {
 			continue
 		}
 		work := fmt.Sprintf("just holding the first %d items", count)
 		if scale := float64(totalSize(paths)) / float64(r.position+1); scale > 1 {
-			a.budget.spend((scale - 1) * (a.budget.spent - before))
+			j.budget.spend((scale - 1) * (j.budget.spent - before))
 			work = fmt.Sprintf("just holding about %.0f items", scale*float64(count))
 		}
-		return nil, span(paths[0], paths[len(paths)-1]).wrap(a.budget.check(work))
+		return nil, span(paths[0], paths[len(paths)-1]).wrap(j.budget.check(work))
 	}
-	return all, span(paths[0], paths[len(paths)-1]).wrap(a.budget.check(fmt.Sprintf("just holding %d items", count)))
+	return all, span(paths[0], paths[len(paths)-1]).wrap(j.budget.check(fmt.Sprintf("just holding %d items", count)))
 }

@@ -19,6 +19,8 @@ type job struct {
 	labels      labelRule
 	groupField  int
 	precomputed string
+	// doubted says that the warning of a doubtful label was given.
+	doubted bool
 }
 
 // declareSpace adds the flags that define a kernel matrix.
@@ -51,7 +53,7 @@ func (j *job) declareLearner(flags *pflag.FlagSet) {
 	if flags.Lookup("cost") == nil {
 		flags.VarP(positive(&o.C), "cost", "C", "svm: the cost `C` of an error (default 10; DNA 1; regression, the values' standard deviation)")
 	}
-	flags.StringVar(&o.Positive, "positive", "", "the positive `LABEL` of two (default 1, true, yes or pos, else the smaller class)")
+	flags.StringVar(&o.Positive, "positive", "", "the positive `LABEL` of two (default 1, true, yes or pos, else the smaller class, else the first by name)")
 	flags.Var(setter(j.addClassWeight), "class-weight", "svm: multiply C for a class by `LABEL=W` (repeatable), or \"balanced\"")
 	flags.Var(setter(func(text string) error {
 		epsilon, err := strconv.ParseFloat(text, 64)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,10 +15,18 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/mercer/mercer/internal/records"
+	"github.com/mercer/mercer/model"
 )
 
-// labelRule says where labels come from. At most one of its ways is set.
+// labelRule says where labels come from.
 type labelRule struct {
+	labelSource
+	// column is in the table of labels if there is one, and else in tables of data.
+	column records.Column
+}
+
+// labelSource has at most one of its ways set.
+type labelSource struct {
 	field     int
 	regex     *regexp.Regexp
 	table     string
@@ -27,12 +36,13 @@ type labelRule struct {
 // Keys of a model's notes, under which it remembers the rule.
 const (
 	fieldNote, regexNote, tableNote, namesNote = "label-field", "label-regex", "labels", "label-file-names"
+	columnNote                                 = "label-column"
 )
 
 func (l *labelRule) declare(flags *pflag.FlagSet) {
 	only := func(set setter) setter {
 		return func(text string) error {
-			if *l != (labelRule{}) {
+			if l.labelSource != (labelSource{}) {
 				return errors.New("give only one of --label-field, --label-regex and --labels")
 			}
 			return set(text)
@@ -41,6 +51,19 @@ func (l *labelRule) declare(flags *pflag.FlagSet) {
 	flags.Var(only(count(&l.field)), fieldNote, "word `N` of a header is its label, the id being 1")
 	flags.Var(only(l.setRegex), regexNote, "the first group of `RE` in a header, or else the match, is its label")
 	flags.Var(only(func(path string) error { l.table = path; return nil }), tableNote, "look labels up in a `TABLE` of ids and labels")
+	l.declareColumn(flags)
+}
+
+func (l *labelRule) declareColumn(flags *pflag.FlagSet) {
+	flags.StringVar((*string)(&l.column), columnNote, "", "the `COLUMN` of a table that holds the labels: its heading, its number, or none if all are values")
+}
+
+// dataColumn returns the column that holds the labels in tables of data.
+func (l *labelRule) dataColumn() records.Column {
+	if l.table != "" && l.column != records.NoColumn {
+		return ""
+	}
+	return l.column
 }
 
 func (l *labelRule) setRegex(text string) (err error) {
@@ -49,22 +72,33 @@ func (l *labelRule) setRegex(text string) (err error) {
 }
 
 func (l *labelRule) notes() map[string]string {
+	notes := map[string]string{}
 	switch {
 	case l.field > 0:
-		return map[string]string{fieldNote: strconv.Itoa(l.field)}
+		notes[fieldNote] = strconv.Itoa(l.field)
 	case l.regex != nil:
-		return map[string]string{regexNote: l.regex.String()}
+		notes[regexNote] = l.regex.String()
 	case l.table != "":
-		return map[string]string{tableNote: l.table}
+		notes[tableNote] = l.table
 	case l.fileNames:
-		return map[string]string{namesNote: "true"}
+		notes[namesNote] = "true"
 	}
-	return nil
+	if l.column != "" {
+		notes[columnNote] = string(l.column)
+	}
+	if len(notes) == 0 {
+		return nil
+	}
+	return notes
 }
 
 // recall takes the rule that a model remembers, unless a flag gave one.
 func (l *labelRule) recall(notes map[string]string) error {
-	if *l != (labelRule{}) {
+	// A column of the data is not one of a new table of labels.
+	if column := records.Column(notes[columnNote]); l.table == "" || notes[tableNote] != "" || column == records.NoColumn {
+		l.column = cmp.Or(l.column, column)
+	}
+	if l.labelSource != (labelSource{}) {
 		return nil
 	}
 	l.table, l.fileNames = notes[tableNote], notes[namesNote] != ""
@@ -96,8 +130,12 @@ func (l *labelRule) apply(a *app, d dataset) (labels []string, err error) {
 		}
 		err = a.read(l.table, func(f *os.File) error {
 			text, err := a.budget.guardUnpacked(f, "the table", bytesPerTableByte)
-			if err == nil {
-				labels, err = records.ReadLabels(text, d.IDs)
+			if err != nil {
+				return err
+			}
+			var guessed string
+			if labels, guessed, err = records.ReadLabels(text, d.IDs, l.column); guessed != "" {
+				a.note("labels: " + guessed + " of " + displayName(l.table) + "; --label-column chooses another")
 			}
 			return err
 		})
@@ -132,6 +170,14 @@ func (d dataset) checkUniqueIDs() error {
 		seen[id] = i
 	}
 	return nil
+}
+
+// warnOfDoubt tells, once, of a label that is probably a value.
+func (j *job) warnOfDoubt(r record) {
+	if r.Doubtful && j.opts.Task != model.Regress && !j.doubted {
+		j.doubted = true
+		j.note(fmt.Sprintf("warning: %v: the first cell, %.40s, is read as a label and is not among the values; give --label-column none if the table has no labels, or their column", r.origin(), r.Label))
+	}
 }
 
 // warnOfLookalikes tells of classes that are probably one, typed in two ways. They are

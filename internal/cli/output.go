@@ -15,6 +15,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/mercer/mercer/internal/atomicfile"
+	"github.com/mercer/mercer/internal/records"
+	"github.com/mercer/mercer/internal/textfile"
 	"github.com/mercer/mercer/internal/tsv"
 )
 
@@ -49,6 +51,9 @@ func (a *app) checkOutputs(inputs []string, more ...string) error {
 				return usage("the output " + path + " is also an input and would be overwritten; choose another name")
 			}
 		}
+		if holdsItems(path) {
+			return usage("the output " + path + " holds sequences or series, which would be lost; choose another name, or remove it")
+		}
 		probe, err := atomicfile.Create(path)
 		if err != nil {
 			return err
@@ -56,6 +61,26 @@ func (a *app) checkOutputs(inputs []string, more ...string) error {
 		probe.Discard()
 	}
 	return nil
+}
+
+// holdsItems reports whether a file is FASTA, FASTQ or .ts. No command writes those, so
+// it was named by a slip, as in "-o *.fa".
+func holdsItems(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	text, err := textfile.Unpack(f)
+	if err != nil {
+		return false
+	}
+	reader, err := records.NewReader(io.LimitReader(text, textfile.PeekSize), records.Options{})
+	if err != nil || reader.Format == records.Table {
+		return false
+	}
+	_, err = reader.Next()
+	return err == nil
 }
 
 // writeExactly sends what produce writes to standard output, or to a file that

@@ -27,6 +27,7 @@ Regression gives id and value, and a PCA model id, PC1, PC2 and so on.`,
 		setup: func(a *app, flags *pflag.FlagSet) func(context.Context, []string) error {
 			q, c := &query{job: job{app: a}}, columns{}
 			q.declarePrediction(flags)
+			q.labels.declareColumn(flags)
 			flags.Var(count(&c.top), "top", "add label_2, score_2 and so on for the runners-up among the best `N`")
 			flags.BoolVar(&c.nearest, "nearest", false, "add nearest, the id of the most similar training item that the model holds")
 			flags.BoolVar(&c.scores, "scores", false, "add a score:CLASS column for every class")

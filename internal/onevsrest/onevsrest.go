@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Classes returns the distinct labels in order, and those among them that get
@@ -43,6 +45,14 @@ func Scores[F interface{ Value(row []float64) float64 }](functions []F, row []fl
 		values[f] = function.Value(row)
 	}
 	return FromValues(values)
+}
+
+// Best returns the class with the highest score, or the zero value if a score is NaN.
+func Best[L cmp.Ordered](classes []L, scores []float64) (best L) {
+	if floats.HasNaN(scores) {
+		return best
+	}
+	return classes[floats.MaxIdx(scores)]
 }
 
 // FromValues returns a score for every class, from the values of the functions.

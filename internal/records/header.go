@@ -69,7 +69,8 @@ func (t *table) setHeader(cells []string) {
 	if t.labelAt = slices.IndexFunc(cells, plainLabelColumn.MatchString); named || t.labelAt < 0 {
 		t.labelAt = 0
 	}
-	t.hasLabel = !t.hasID || labelColumn.MatchString(cells[t.labelAt])
+	t.guessed = !labelColumn.MatchString(cells[t.labelAt])
+	t.hasLabel = !t.hasID || !t.guessed
 }
 
 // anyRow reports whether a row near the start of the table passes a test.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mercer/mercer/internal/textfile"
@@ -66,23 +67,53 @@ func (f idForms) find(cell string) (item int, exact bool) {
 	return -1, false
 }
 
-// ReadLabels returns the label of each id from a table. The id column is the
-// one that names the most items. The label column is the one headed label, class
-// or the like, or else the next one. Rows for other ids are ignored.
-func ReadLabels(r io.Reader, ids []string) ([]string, error) {
+// ReadLabels returns the label of each id from a table. The id column is the one that
+// names the most items. The label column is the one given, or the one headed label,
+// class or the like, or else the next. Rows for other ids are ignored. If the table has
+// other columns that could have held the labels, guessed describes the one taken.
+func ReadLabels(r io.Reader, ids []string, column Column) (labels []string, guessed string, err error) {
 	forms, err := newIDForms(ids)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
+	table, lines, err := forms.read(r, ids[0])
+	if err != nil {
+		return nil, "", err
+	}
+	idAt, labelAt, first := forms.columns(table)
+	var header []string
+	if first > 0 {
+		header = slices.MaxFunc(table[:min(first, headerRows)], func(a, b []string) int { return len(a) - len(b) })
+	}
+	switch {
+	case column != "" && column != NoColumn:
+		if labelAt, err = column.place(header); err != nil {
+			return nil, "", err
+		}
+	case len(table[first]) <= 2:
+	case labelAt >= len(header):
+		guessed = fmt.Sprintf("column %d", labelAt+1)
+	case !strings.EqualFold(header[labelAt], "label"):
+		guessed = fmt.Sprintf("column %d, %s", labelAt+1, quoted(header[labelAt]))
+	}
+	labels, err = forms.join(ids, table[first:], lines[first:], idAt, labelAt)
+	return labels, guessed, err
+}
+
+// headerRows is how far down a header is looked for.
+const headerRows = 10
+
+// read returns the rows of a table, of which some name items, with their lines.
+func (f idForms) read(r io.Reader, example string) (table [][]string, lines []int, _ error) {
 	buffered, err := textfile.NewReader(r)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	text, err := io.ReadAll(buffered)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	names := func(cell string) bool { item, _ := forms.find(cell); return item >= 0 }
+	names := func(cell string) bool { item, _ := f.find(cell); return item >= 0 }
 	separator := BestSeparator(text, func(cells []string) int {
 		if len(cells) > 1 && slices.ContainsFunc(cells, names) {
 			return 1
@@ -90,24 +121,18 @@ func ReadLabels(r io.Reader, ids []string) ([]string, error) {
 		return 0
 	})
 	if separator == 0 {
-		return nil, fmt.Errorf("no row has an id of the data, such as %s, and a label; give a table of ids and labels", quoted(ids[0]))
+		return nil, nil, fmt.Errorf("no row has an id of the data, such as %s, and a label; give a table of ids and labels", quoted(example))
 	}
-	var (
-		table [][]string
-		lines []int
-	)
 	for rows := NewRows(bytes.NewReader(text), separator); ; {
 		cells, err := rows.Next()
 		if errors.Is(err, io.EOF) {
-			break
+			return table, lines, nil
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		table, lines = append(table, cells), append(lines, rows.Line())
 	}
-	idAt, labelAt, first := forms.columns(table)
-	return forms.join(ids, table[first:], lines[first:], idAt, labelAt)
 }
 
 // columns returns the places of the id and the label, and the first row of data.
@@ -140,7 +165,7 @@ func (f idForms) columns(table [][]string) (idAt, labelAt, first int) {
 				break
 			}
 		}
-		if c := headedLabel(cells, idAt); c >= 0 && len(cells) > 1 && first < 10 {
+		if c := headedLabel(cells, idAt); c >= 0 && len(cells) > 1 && first < headerRows {
 			labelAt = c
 		}
 		first++
@@ -181,7 +206,11 @@ func (f idForms) join(ids []string, table [][]string, lines []int, idAt, labelAt
 		labels[item], sources[item] = cells[labelAt], source{lines[r], exact}
 	}
 	if i := slices.Index(labels, ""); i >= 0 {
-		return nil, fmt.Errorf("the id %s has no label; add a row for it or remove it from the data", quoted(ids[i]))
+		hint := ""
+		if ids[i] == strconv.Itoa(i+1) {
+			hint = ", minding that items without ids are numbered from 1,"
+		}
+		return nil, fmt.Errorf("the id %s has no label in column %d; add one%s or remove the item from the data", quoted(ids[i]), labelAt+1, hint)
 	}
 	return labels, nil
 }

@@ -40,6 +40,17 @@ type Record struct {
 	// Label, which may be empty, and Channels belong to a series.
 	Label    string
 	Channels [][]float64
+	// Doubtful says that the label was taken from the first cell for want of a heading,
+	// though it has a fraction, as a value would.
+	Doubtful bool
+}
+
+// Options say what a file cannot tell of itself.
+type Options struct {
+	// Text takes sequence lines for plain text, in which only a leading > is special.
+	Text bool
+	// Labels is the column of a table that holds them.
+	Labels Column
 }
 
 // Reader reads records one at a time.
@@ -68,21 +79,20 @@ const (
 	BytesPerCell = 80
 )
 
-// NewReader starts reading r, which is already unpacked. With text, sequence lines
-// are taken to be plain text, in which only a leading > is special.
-func NewReader(r io.Reader, text bool) (*Reader, error) {
+// NewReader starts reading r, which is already unpacked.
+func NewReader(r io.Reader, opts Options) (*Reader, error) {
 	buffered, err := textfile.NewReader(r)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := detect(buffered, text)
+	reader, err := detect(buffered, opts)
 	if err == nil {
 		reader.Buffered = buffered.Buffered
 	}
 	return reader, err
 }
 
-func detect(buffered *bufio.Reader, text bool) (*Reader, error) {
+func detect(buffered *bufio.Reader, opts Options) (*Reader, error) {
 	start, err := buffered.Peek(textfile.PeekSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
@@ -96,9 +106,9 @@ func detect(buffered *bufio.Reader, text bool) (*Reader, error) {
 	case first[1][0] == '@':
 		return &Reader{Format: Sequences, Next: func() (Record, error) { return nextFASTQ(lines) }}, nil
 	case first[1][0] == '>' || fastaHeader.Match(start):
-		return &Reader{Format: Sequences, Next: (&fasta{lines: lines, text: text}).next}, nil
+		return &Reader{Format: Sequences, Next: (&fasta{lines: lines, text: opts.Text}).next}, nil
 	}
-	return newTable(buffered, sample(start))
+	return newTable(buffered, sample(start), opts.Labels)
 }
 
 // sample returns enough whole lines of a table to tell its separator by.

@@ -19,13 +19,13 @@ import (
 )
 
 // summary shows all records of a file in one line.
-func summary(r io.Reader, text bool) (string, error) {
+func summary(r io.Reader, opts Options) (string, error) {
 	var parts []string
 	r, err := textfile.Unpack(r)
 	if err != nil {
 		return "", err
 	}
-	reader, err := NewReader(r, text)
+	reader, err := NewReader(r, opts)
 	for err == nil {
 		var record Record
 		if record, err = reader.Next(); err != nil {
@@ -98,7 +98,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for want, texts := range equivalents {
 		for _, text := range texts {
 			for _, form := range savedForms(text) {
-				if got, err := summary(iotest.OneByteReader(strings.NewReader(form)), false); got != want || err != nil {
+				if got, err := summary(iotest.OneByteReader(strings.NewReader(form)), Options{}); got != want || err != nil {
 					t.Errorf("%q gave %q, %v; want %q", form, got, err, want)
 				}
 			}
@@ -108,11 +108,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestLongLinesAndPlainText(t *testing.T) {
 	for _, n := range []int{4096, 1 << 20, 10_000_000} {
-		if got := testkit.Value(summary(strings.NewReader(">a\n"+strings.Repeat("A", n)), false)); len(got) != n+4 {
+		if got := testkit.Value(summary(strings.NewReader(">a\n"+strings.Repeat("A", n)), Options{})); len(got) != n+4 {
 			t.Errorf("a last line of %d letters gave %d", n, len(got)-4)
 		}
 	}
-	if got := testkit.Value(summary(strings.NewReader(">a\nif x > 1 \n; y\n"), true)); got != "a(a)if x > 1 ; y" {
+	if got := testkit.Value(summary(strings.NewReader(">a\nif x > 1 \n; y\n"), Options{Text: true})); got != "a(a)if x > 1 ; y" {
 		t.Errorf("text gave %q", got)
 	}
 }
@@ -120,7 +120,7 @@ func TestLongLinesAndPlainText(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	const ts = "@equalLength true\n@seriesLength 2\n@classLabel true a\n@data\n"
 	errs := map[string]error{
-		"disk on fire": testkit.Err(summary(io.MultiReader(strings.NewReader(">a\nAC\n"), iotest.ErrReader(errors.New("disk on fire"))), false)),
+		"disk on fire": testkit.Err(summary(io.MultiReader(strings.NewReader(">a\nAC\n"), iotest.ErrReader(errors.New("disk on fire"))), Options{})),
 	}
 	for want, text := range map[string]string{
 		"is empty":                         " \n\n",
@@ -150,7 +150,7 @@ func TestRefusals(t *testing.T) {
 		"disagree on the channels":         "@univariate true\n@dimensions 2\n@data\n1:2\n",
 		"one decimal mark":                 "a\t1,234\t5.5\n",
 	} {
-		errs[want] = testkit.Err(summary(strings.NewReader(text), false))
+		errs[want] = testkit.Err(summary(strings.NewReader(text), Options{}))
 	}
 	testkit.Refusals(t, errs)
 }
@@ -165,12 +165,15 @@ func TestLabelTables(t *testing.T) {
 		"x y\tP1\nz\t>P2 some words\n",
 	} {
 		for _, form := range savedForms(text) {
-			if got, err := ReadLabels(testkit.Value(textfile.Unpack(strings.NewReader(form))), ids); !slices.Equal(got, []string{"x y", "z"}) {
+			if got, _, err := ReadLabels(testkit.Value(textfile.Unpack(strings.NewReader(form))), ids, ""); !slices.Equal(got, []string{"x y", "z"}) {
 				t.Errorf("%q gave %q, %v", form, got, err)
 			}
 		}
 	}
-	read := func(text string, ids ...string) error { return testkit.Err(ReadLabels(strings.NewReader(text), ids)) }
+	read := func(text string, ids ...string) error {
+		_, _, err := ReadLabels(strings.NewReader(text), ids, "")
+		return err
+	}
 	testkit.Refusals(t, map[string]error{
 		"repeated in the data":           read("a,x", "a", "a"),
 		`line 2: the id "a" is repeated`: read("a,x\na,y", "a"),
@@ -186,12 +189,17 @@ func FuzzReader(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		plain, err := summary(strings.NewReader(text), false)
-		if packed, _ := summary(strings.NewReader(gzipped(text)), false); err == nil && packed != plain && !strings.HasPrefix(text, "\x1f\x8b") {
+		plain, err := summary(strings.NewReader(text), Options{})
+		if packed, _ := summary(strings.NewReader(gzipped(text)), Options{}); err == nil && packed != plain && !strings.HasPrefix(text, "\x1f\x8b") {
 			t.Errorf("%q plain, %q from gzip", plain, packed)
 		}
-		if labels, err := ReadLabels(strings.NewReader(text), []string{"a", "1"}); err == nil && slices.Contains(labels, "") {
-			t.Errorf("labels %q", labels)
+		for _, column := range []Column{"", NoColumn, "2", "x"} {
+			if got, err := summary(strings.NewReader(text), Options{Labels: column}); err == nil && strings.HasPrefix(text, ">") && got != plain {
+				t.Errorf("the column %q changed sequences from %q to %q", column, plain, got)
+			}
+			if labels, _, err := ReadLabels(strings.NewReader(text), []string{"a", "1"}, column); err == nil && slices.Contains(labels, "") {
+				t.Errorf("labels %q", labels)
+			}
 		}
 	})
 }

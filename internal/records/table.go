@@ -20,15 +20,22 @@ type table struct {
 	hasID, hasLabel bool
 	// labelAt is the label's place among the cells after any id.
 	labelAt int
+	// column is the one asked for, and guessed says that nothing named the label's.
+	column  Column
+	guessed bool
 	marks   decimalMarks
 }
 
-func newTable(r io.Reader, sample []byte) (*Reader, error) {
+func newTable(r io.Reader, sample []byte, column Column) (*Reader, error) {
 	separator := BestSeparator(sample, CountNumbers)
-	if separator == 0 {
-		return nil, fmt.Errorf("the format is unknown: FASTA starts with >, FASTQ and .ts with @, and a table has a label and numbers in each row, but this starts %s", quoted(sample))
+	if separator == 0 && column == NoColumn {
+		// There may be a single column of values.
+		separator = separators[0]
 	}
-	t := &table{rows: NewRows(r, separator), sample: bytes.Clone(sample), hasLabel: true}
+	if separator == 0 {
+		return nil, fmt.Errorf("the format is unknown: FASTA starts with >, FASTQ and .ts with @, and a table has a label and numbers in each row, but this starts %s; a table of ids and labels goes to --labels", quoted(sample))
+	}
+	t := &table{rows: NewRows(r, separator), sample: bytes.Clone(sample), hasLabel: true, column: column, guessed: true}
 	return &Reader{Format: Table, Next: t.next}, nil
 }
 
@@ -48,7 +55,11 @@ func (t *table) next() (Record, error) {
 		if skip {
 			continue
 		}
-		t.started = true
+		if !t.started {
+			if err := t.start(); err != nil {
+				return Record{}, err
+			}
+		}
 		r, err := t.parse(cells)
 		if err != nil {
 			return Record{}, lineError(t.rows.Line(), err.Error())
@@ -57,10 +68,32 @@ func (t *table) next() (Record, error) {
 	}
 }
 
+// start puts the column that was asked for in place of what the header suggests.
+func (t *table) start() (err error) {
+	if t.started = true; t.column == "" {
+		return nil
+	}
+	t.guessed, t.hasLabel = false, t.column != NoColumn
+	// Data frames leave the column of their row names unnamed.
+	t.hasID = t.hasID || (t.header != nil && t.header[0] == "")
+	if !t.hasLabel {
+		return nil
+	}
+	if t.labelAt, err = t.column.place(t.header); t.labelAt == 0 {
+		t.hasID = false
+	} else if t.hasID {
+		t.labelAt--
+	}
+	return err
+}
+
 func (t *table) parse(cells []string) (Record, error) {
 	r := Record{Line: t.rows.Line()}
 	if t.hasID {
 		r.ID, cells = cells[0], cells[1:]
+	}
+	if t.hasLabel && t.column != "" && len(cells) <= t.labelAt {
+		return Record{}, fmt.Errorf("the row ends before the column %s; mend it, or change --label-column", quoted(string(t.column)))
 	}
 	if t.hasLabel && len(cells) > t.labelAt {
 		r.Label = cells[t.labelAt]
@@ -69,6 +102,7 @@ func (t *table) parse(cells []string) (Record, error) {
 			r.Label = dotted
 		}
 		r.Label = canonicalLabel(r.Label)
+		r.Doubtful = t.guessed && strings.Contains(r.Label, ".") && plainNumber.MatchString(r.Label)
 	}
 	if strings.Contains(r.ID, "\n") || strings.Contains(r.Label, "\n") {
 		return Record{}, errors.New("a quote runs on into the next rows; close it or remove it")

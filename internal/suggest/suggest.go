@@ -13,7 +13,7 @@ import (
 func Unknown(what, name string, known []string) error {
 	const longest, mostListed = 40, 25
 	name = fmt.Sprintf("%.*s", longest, name)
-	nearest, least := "", 1+max(1, len(name)/2)
+	nearest, least := "", min(1+max(1, len(name)/2), len(name))
 	for _, k := range known {
 		distance := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(k))
 		if len(name) > 2 && strings.HasPrefix(k, name) {

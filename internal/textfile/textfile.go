@@ -23,7 +23,7 @@ const MaxLine = 1 << 28
 const PeekSize = 1 << 20
 
 var (
-	errBinary    = errors.New("this is a binary file, not text; give plain, gzip or zstd text, and UTF-16 only with a byte order mark")
+	errBinary    = errors.New("this is a binary file, not text; give plain, gzip or zstd text: a spreadsheet or an array as CSV, and UTF-16 only with a byte order mark")
 	errTruncated = errors.New("the compressed data end too soon; the file is truncated, so copy or download it again")
 )
 
