@@ -38,13 +38,13 @@ func (h *hamming) footprint(block, columns footprint.Shape) footprint.Cost {
 	}
 	// Normalising compares each sequence with itself, in a way of its own.
 	longest := max(block.Longest, columns.Longest)
-	self := h.routeCost(one(2*longest), one(longest))
-	if h.spreadsSelf(longest) {
-		self = footprint.Cost{}
+	self, selfRoute := h.routeCost(one(2*longest), one(longest)), h.selfRoute(longest)
+	if selfRoute == bySpreading || selfRoute == byCounting {
+		self = footprint.Cost{Scratch: 4*min(maxCountedWords, h.countedPlaces) + 14*h.rowLength(longest)}
 	}
 	cost := h.routeCost(block, columns)
 	_, letterCycles := h.choose(columns, 1)
-	if h.spreadsSelf(longest) || h.spreads(h.rowLength(longest), columns.Total, letterCycles) {
+	if selfRoute == bySpreading || h.spreads(h.rowLength(longest), columns.Total, letterCycles) {
 		cost.Scratch += h.spreader.tableBytes() + 10*h.rowLength(longest)
 	}
 	cost.Scratch += self.Shared + self.Optional + self.Scratch

@@ -22,6 +22,8 @@ type hamming struct {
 	// words and packed are nil when a window does not fit in 64 bits or has too many masks.
 	words  *vocabulary
 	packed *simd.Words
+	// countedPlaces is words.places().
+	countedPlaces float64
 	// spreader is nil unless every possible word can be given a place.
 	spreader *spreader
 	// route is taken wherever it is possible; tests set it.
@@ -40,6 +42,7 @@ func newHamming(letters *coder, k int, weights []uint64, bothStrands bool) coded
 		if masks := h.masks(width); masks != nil {
 			h.packed = simd.NewWords(k, width, weights)
 			h.words = &vocabulary{masks: masks, size: h.size, width: width, spell: func(codes []byte) []uint64 { return pack(codes, k, width) }}
+			h.countedPlaces = h.words.places()
 		}
 	}
 	h.spreader = newSpreader(h)

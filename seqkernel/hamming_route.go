@@ -28,6 +28,7 @@ const (
 const (
 	cyclesPerLookUp       = 400
 	cyclesPerEntry        = 15
+	cyclesPerCount        = 5
 	cyclesPerPosting      = 5
 	cyclesPerBitRow       = 12
 	cyclesPerScalarWindow = 2.5
@@ -44,6 +45,8 @@ const (
 	byLanes
 	byPairs
 	bySpreading
+	// byCounting is only for a sequence against itself.
+	byCounting
 )
 
 // sliding returns the cheaper way to slide, and its cost for each letter of a row.

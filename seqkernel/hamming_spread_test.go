@@ -18,13 +18,10 @@ func TestOnlyLongRowsAreSpread(t *testing.T) {
 	k := testkit.Value(Gapped(alphabet.DNA, 7, 5, true))
 	h, shape := k.(coded).method.(*hamming), footprint.Of(k.(coded).encodeAll(sequences(columns...)))
 	_, cycles := h.choose(shape, 0)
-	if h.spreads(h.rowLength(9), shape.Total, cycles) || !h.spreads(h.rowLength(900), shape.Total, cycles) || !h.spreadsSelf(900) {
+	if h.spreads(h.rowLength(9), shape.Total, cycles) || !h.spreads(h.rowLength(900), shape.Total, cycles) {
 		t.Fatal("the example does not mix the routes")
 	}
-	naive := naiveGapped(7, 5, true)
-	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naive), 0)
-	s := sequences(rows[1])[0]
-	testkit.Relative(t, testkit.Vector(k.Eval(s, s)), testkit.Vector(naive(rows[1], rows[1])), 0)
+	agree(t, k, rows, columns, testkit.Pairwise(rows, columns, naiveGapped(7, 5, true)), 0)
 }
 
 func TestSpreadingAtTheEdgeOfItsIntegers(t *testing.T) {

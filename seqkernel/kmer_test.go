@@ -204,12 +204,22 @@ func TestEveryLayoutAcrossSegments(t *testing.T) {
 	}
 }
 
-func TestSelfValuesByPairs(t *testing.T) {
+func TestSelfValuesByEveryWay(t *testing.T) {
 	testkit.Property(t, func(t *rapid.T) {
 		l := rapid.IntRange(1, 5).Draw(t, "l")
 		k, rc, x := rapid.IntRange(1, l).Draw(t, "k"), rapid.Bool().Draw(t, "rc"), drawStrings(t, "AAACCGTN", 80, 1)[0]
 		c := testkit.Value(Gapped(alphabet.DNA, l, k, rc)).(coded)
 		h, codes, want := c.method.(*hamming), c.encode(sequences(x)[0]), naiveGapped(l, k, rc)(x, x)
-		testkit.Relative(t, testkit.Vector(h.selfByPairs(codes)), testkit.Vector(want), 0)
+		testkit.Relative(t, testkit.Vector(h.selfByPairs(codes), h.selfByCounting(codes)), testkit.Vector(want, want), 0)
+
+		// Mismatch has masks of negative weight.
+		h = testkit.Value(Mismatch(alphabet.DNA, l+1, k)).(coded).method.(*hamming)
+		testkit.Relative(t, testkit.Vector(h.selfByCounting(codes)), testkit.Vector(h.selfByPairs(codes)), 0)
 	})
+	c := testkit.Value(Gapped(alphabet.DNA, 7, 4, true)).(coded)
+	h, s := c.method.(*hamming), sequences(randomString(rand.New(rand.NewPCG(1, 1)), "AACGTN", 4000))[0]
+	if h.selfRoute(4000) != bySpreading {
+		t.Fatal("the example is not spread")
+	}
+	testkit.Relative(t, testkit.Vector(c.Eval(s, s)), testkit.Vector(h.selfByPairs(c.encode(s))), 0)
 }
