@@ -56,4 +56,10 @@ func (w *warpRows) advance(row, first int, costs *simd.Costs) {
 	}
 }
 
+// advanceTwo computes two whole rows of one channel.
+func (w *warpRows) advanceTwo(z []simd.Column, x, next float64) {
+	simd.TwoWarpRows(w.state[1:], z, &w.state[0], x, next)
+	w.state[0] = everyLane(math.Inf(1))
+}
+
 func (w *warpRows) result(lane, _, columns int) float64 { return math.Sqrt(w.state[columns][lane]) }

@@ -104,9 +104,16 @@ func (g *laneGroup) align(ctx context.Context, state laneRows, x Series, band in
 	n, longest, shortest := x.Len(), g.lengths[0], g.lengths[len(g.lengths)-1]
 	last, unequal := len(x)-1, shortest != longest && band < MaxLength
 	state.reset(longest)
-	for i := range n {
+	warp, paired := state.(*warpRows)
+	paired = paired && last == 0 && band == MaxLength
+	for i := 0; i < n; i++ {
 		if i%64 == 0 && ctx.Err() != nil {
 			return false
+		}
+		if paired && i+1 < n {
+			warp.advanceTwo(g.channels[0][:longest], x[0][i], x[0][i+1])
+			i++
+			continue
 		}
 		first, _ := span(i, n, shortest, band)
 		_, end := span(i, n, longest, band)

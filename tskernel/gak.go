@@ -14,6 +14,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/kernel"
 )
 
@@ -35,12 +36,13 @@ func logGAK(sigma float64, band int) (kernel.Kernel[Series], error) {
 		return nil, fmt.Errorf("gak: sigma must be positive (1e-150 to 1e150), not %v", sigma)
 	}
 	scale := math.Log2E / (2 * sigma * sigma)
+	near := simd.NewNearTerms(scale)
 	return newElastic("gak", elastic{
 		band: band,
 		pair: func(ctx context.Context, x, z Series, band int) float64 { return sumAlignments(ctx, x, z, band, scale) },
 		newRows: func() []laneRows {
-			forms := []laneRows{&plainRows{scale: scale, near: true}, &plainRows{scale: scale}, &wideRows{scale: scale}}
-			if band != NoBand {
+			forms := []laneRows{&plainRows{scale: scale, near: near}, &plainRows{scale: scale}, &wideRows{scale: scale}}
+			if band != NoBand || near == nil {
 				// A band bars cells by an infinite cost, which is not near.
 				return forms[1:]
 			}

@@ -11,9 +11,9 @@ import (
 type plainRows struct {
 	scale          float64
 	state, factors []simd.Column
-	// near takes only pairs whose points all lie close in units of sigma, as they
-	// do under the usual choice of it, and is twice as quick.
-	near bool
+	// With near, it takes only pairs whose points all lie close in units of sigma, as
+	// they do under the usual choice of it, and is twice as quick.
+	near *simd.NearTerms
 }
 
 func zeroed(columns int, buffers ...*[]simd.Column) {
@@ -32,7 +32,7 @@ func (p *plainRows) holds(x, z outline) bool {
 		d := max(own.high-z.ranges[c].low, z.ranges[c].high-own.low)
 		farthest += d * d
 	}
-	return pathBits(x.length, z.length) < 1020 && (!p.near || farthest*p.scale <= simd.MaxNearCost)
+	return pathBits(x.length, z.length) < 1020 && (p.near == nil || farthest*p.scale <= simd.MaxNearCost)
 }
 
 func (p *plainRows) reset(columns int) {
@@ -41,8 +41,8 @@ func (p *plainRows) reset(columns int) {
 }
 
 func (p *plainRows) advance(row, first int, costs *simd.Costs) {
-	if p.near {
-		simd.NearSumRow(p.state[first+1:], p.factors, costs, &p.state[first], p.scale)
+	if p.near != nil {
+		simd.NearSumRow(p.state[first+1:], costs, &p.state[first], p.near)
 	} else {
 		simd.SumRow(p.state[first+1:], p.factors, costs, &p.state[first], p.scale)
 	}

@@ -96,6 +96,16 @@ func TestEachVectorFormOfGAKAlone(t *testing.T) {
 	}
 }
 
+func TestNearVectorFormOfGAKInAnyUnit(t *testing.T) {
+	// Every pair of points is at the edge of the form's range, or else at 0.
+	edge := math.Sqrt(0.3749 * 2 * math.Ln2)
+	for _, sigma := range []float64{1e-140, 1e-15, 1, 8e14, 1e90} {
+		x, z := Series{slices.Repeat([]float64{0}, 399)}, Series{slices.Repeat([]float64{edge * sigma, edge * sigma, 0}, 133)}
+		got := testkit.Value(logGAK(sigma, NoBand)).Eval(x, z)
+		testkit.Absolute(t, testkit.Vector(got), testkit.Vector(naiveLogGAK(sigma, NoBand)(x, z)), 1e-7)
+	}
+}
+
 func TestGAKOfLongSeries(t *testing.T) {
 	x, z := Series(testkit.Points(1, 1, 1500)), Series(testkit.Points(2, 1, 1400))
 	want := testkit.Vector(naiveLogGAK(20, NoBand)(x, z))

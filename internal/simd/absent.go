@@ -26,3 +26,7 @@ func copyLists(_ *[4096]int32, _ *[256][2]uint32, _ []uint32, _ []int32, _ []uin
 }
 
 func transpose(_, _ *float64, _, _, _ int) { panic(unreachable) }
+
+func twoWarpRows(_, _ []Column, _ *Column, _, _, _ float64) { panic(unreachable) }
+
+func simpleNearSumRow(_, _, _ []Column, _ *Column, _ *NearTerms, _ float64) { panic(unreachable) }

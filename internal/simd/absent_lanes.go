@@ -27,7 +27,7 @@ func plainKernels(_, _, _, _ []Column, _ *[7]float64, _, _ float64) { panic(unre
 
 func splitKernels(_, _, _, _ []Column, _ *[7]float64, _, _ float64) { panic(unreachable) }
 
-func nearKernels(_, _, _ []Column, _ *[9]float64, _, _ float64) { panic(unreachable) }
+func nearSumRow(_, _, _ []Column, _ *Column, _ *NearTerms, _ float64) { panic(unreachable) }
 
 func plainSumRow(_, _ []Column, _ *Column) { panic(unreachable) }
 

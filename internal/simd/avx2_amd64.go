@@ -50,10 +50,16 @@ func warpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[
 func simpleWarpRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, x float64, infinity float64)
 
 //go:noescape
+func twoWarpRows(state [][8]float64, z [][8]float64, corner *[8]float64, x float64, next float64, infinity float64)
+
+//go:noescape
 func plainKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
 
 //go:noescape
-func nearKernels(factors [][8]float64, partial [][8]float64, z [][8]float64, terms *[9]float64, x float64, scale float64)
+func nearSumRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
+
+//go:noescape
+func simpleNearSumRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
 
 //go:noescape
 func plainSumRow(state [][8]float64, factors [][8]float64, corner *[8]float64)

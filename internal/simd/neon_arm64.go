@@ -33,7 +33,7 @@ func plainKernels(factors [][8]float64, halvings [][8]float64, partial [][8]floa
 func splitKernels(factors [][8]float64, halvings [][8]float64, partial [][8]float64, z [][8]float64, terms *[7]float64, x float64, scale float64)
 
 //go:noescape
-func nearKernels(factors [][8]float64, partial [][8]float64, z [][8]float64, terms *[9]float64, x float64, scale float64)
+func nearSumRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
 
 //go:noescape
 func plainSumRow(state [][8]float64, factors [][8]float64, corner *[8]float64)

@@ -23,8 +23,8 @@ type Costs struct {
 // SpareColumns is how far past its end a row may be read or written.
 const SpareColumns = 2
 
-// padded returns Z with a multiple of some number of columns.
-func (c *Costs) padded(multiple int) []Column { return c.Z[:(len(c.Z)+multiple-1)/multiple*multiple] }
+// padded returns Z with an even number of columns.
+func (c *Costs) padded() []Column { return c.Z[:len(c.Z)+len(c.Z)%2] }
 
 // WarpRow advances dynamic time warping by one row. In each lane it equals
 //
@@ -39,6 +39,17 @@ func WarpRow(state []Column, c *Costs, corner *Column) {
 		return
 	}
 	warpRow(state[:len(c.Z)], c.Partial[:len(c.Z)], c.Z, corner, c.X, math.Inf(1))
+}
+
+// TwoWarpRows is WarpRow on two whole rows of simple costs, those of x and then of next.
+func TwoWarpRows(state, z []Column, corner *Column, x, next float64) {
+	state, infinity := state[:len(z)], math.Inf(1)
+	if AVX2 {
+		twoWarpRows(state, z, corner, x, next, infinity)
+		return
+	}
+	simpleWarpRow(state, nil, z, corner, x, infinity)
+	simpleWarpRow(state, nil, z, &Column{infinity, infinity, infinity, infinity, infinity, infinity, infinity, infinity}, next, infinity)
 }
 
 // Exp2Terms are those of (2^r - 1) / r, interpolated at Chebyshev points of
@@ -67,32 +78,15 @@ func UnpackExponent(packed float64) int32 { return int32(math.Float64bits(packed
 //		state[j] = left
 //	}
 func SumRow(state, factors []Column, c *Costs, corner *Column, scale float64) {
-	z := c.padded(2)
+	z := c.padded()
 	plainKernels(factors[:len(z)], nil, c.Partial[:len(z)], z, &Exp2Terms, c.X, scale)
-	plainSumRow(state[:len(c.Z)], factors[:len(c.Z)], corner)
-}
-
-// MaxNearCost is the largest product of scale and cost that NearSumRow takes.
-const MaxNearCost = 0.375
-
-// nearTerms are those of (1/(2 x 2^u - 1) - 1) / u, interpolated at Chebyshev
-// points of [0, MaxNearCost]. They give the local kernel to 1.6e-10.
-var nearTerms = [...]float64{
-	-1.3862943607561113, 1.4413588842385805, -1.4430954925074124, 1.4424020796727255, -1.4381777700296927,
-	1.40585720426639, -1.2595823512879618, 0.8738014418639787, -0.3251353889098804,
-}
-
-// NearSumRow is SumRow without an exponential or a division.
-func NearSumRow(state, factors []Column, c *Costs, corner *Column, scale float64) {
-	z := c.padded(3)
-	nearKernels(factors[:len(z)], c.Partial[:len(z)], z, &nearTerms, c.X, scale)
 	plainSumRow(state[:len(c.Z)], factors[:len(c.Z)], corner)
 }
 
 // WideSumRow is SumRow in numbers that have a mantissa in [1, 2) and a packed
 // exponent, with e at least 2^-16384. halvings is scratch space like factors.
 func WideSumRow(mantissas, exponents, factors, halvings []Column, c *Costs, cornerMantissa, cornerExponent *Column, scale float64) {
-	z, n := c.padded(2), len(c.Z)
+	z, n := c.padded(), len(c.Z)
 	splitKernels(factors[:len(z)], halvings[:len(z)], c.Partial[:len(z)], z, &Exp2Terms, c.X, scale)
 	sumRow(mantissas[:n], exponents[:n], factors[:n], halvings, cornerMantissa, cornerExponent, PackExponent(LowestExponent))
 }

@@ -74,6 +74,37 @@ func warpRow(name string, withPartial bool) {
 	finish()
 }
 
+// twoWarpRows halves the traffic of simpleWarpRow, and has twice its chains.
+func twoWarpRows() {
+	function("twoWarpRows", "func(state, z [][8]float64, corner *[8]float64, x, next, infinity float64)")
+	state, z, corner := base("state"), base("z"), pointer("corner")
+	x, next := broadcast(double, "x"), broadcast(double, "next")
+	var diagonal, upper, lower [halves]VecVirtual
+	for h := range halves {
+		diagonal[h], upper[h], lower[h] = vector(at(corner, h*vectorBytes)), broadcast(double, "infinity"), broadcast(double, "infinity")
+	}
+	loop("column", columnsLength("z"), columnBytes, func(j Register) {
+		for h := range halves {
+			cell, point, best := indexed(state, j, 1, h*vectorBytes), vector(indexed(z, j, 1, h*vectorBytes)), YMM()
+			add := func(x, least, sum VecVirtual) {
+				d := YMM()
+				VSUBPD(point, x, d)
+				VMULPD(d, d, d)
+				VADDPD(d, least, sum)
+			}
+			VMINPD(upper[h], diagonal[h], best)
+			VMINPD(upper[h], lower[h], lower[h])
+			VMOVUPS(cell, diagonal[h])
+			VMINPD(diagonal[h], best, best)
+			add(x, best, upper[h])
+			VMINPD(upper[h], lower[h], lower[h])
+			add(next, lower[h], lower[h])
+			VMOVUPS(lower[h], cell)
+		}
+	})
+	finish()
+}
+
 // constant declares a vector with the same bits in every lane.
 func constant(name string, bits uint64) Mem {
 	m := GLOBL(name, RODATA|NOPTR)
@@ -160,21 +191,56 @@ func polynomial(x []VecVirtual, terms Register, degree int, one Mem) []VecVirtua
 	return p
 }
 
-// nearKernels is localKernels for small costs, where one polynomial gives the whole factor.
-func nearKernels() {
-	const degree = 9
-	one := constant("nearOne", math.Float64bits(1))
-	function("nearKernels", "func(factors, partial, z [][8]float64, terms *[9]float64, x, scale float64)")
-	factors, terms, cost, scale := base("factors"), pointer("terms"), costs(base("partial")), broadcast(double, "scale")
-	loop("column", columnsLength("z"), 3*columnBytes, func(j Register) {
-		var u [3 * halves]VecVirtual
-		for v := range u {
-			u[v] = cost(j, v)
-			VMULPD(scale, u[v], u[v])
+// nearSumRow is for small costs, where one polynomial gives the local kernel. Like warpRow,
+// it emits a form without partial costs too.
+func nearSumRow(name string, withPartial bool) {
+	const vectors = 2 * halves
+	function(name, "func(state, partial, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)")
+	state, partial, z, terms, x := base("state"), base("partial"), base("z"), pointer("terms"), broadcast(double, "x")
+	term := func(i int) VecVirtual {
+		t := YMM()
+		VBROADCASTSD(at(terms, 8*i), t)
+		return t
+	}
+	flushingDenormals(func() {
+		var diagonal, left [halves]VecVirtual
+		for h := range halves {
+			diagonal[h], left[h] = vector(at(pointer("corner"), h*vectorBytes)), zero()
 		}
-		for v, p := range polynomial(u[:], terms, degree, one) {
-			VMOVUPS(p, indexed(factors, j, 1, v*vectorBytes))
-		}
+		loop("column", columnsLength("z"), vectors*vectorBytes, func(j Register) {
+			var p, w [vectors]VecVirtual
+			shift := term(0)
+			for v := range p {
+				p[v] = YMM()
+				VSUBPD(indexed(z, j, 1, v*vectorBytes), x, p[v])
+				VFMADD213PD(shift, p[v], p[v])
+				if withPartial {
+					VADDPD(indexed(partial, j, 1, v*vectorBytes), p[v], p[v])
+				}
+			}
+			slope, offset := term(1), term(2)
+			for v := range p {
+				w[v] = YMM()
+				VMULPD(p[v], p[v], w[v])
+				VFMADD213PD(offset, slope, p[v])
+			}
+			for step := range 4 {
+				root, rest := term(3+2*step), term(4+2*step)
+				for v := range p {
+					d := YMM()
+					VSUBPD(root, w[v], d)
+					VFMADD213PD(rest, d, p[v])
+				}
+			}
+			for v := range p {
+				h, cell, sum := v%halves, indexed(state, j, 1, v*vectorBytes), YMM()
+				VADDPD(cell, diagonal[h], sum)
+				VMOVUPS(cell, diagonal[h])
+				VADDPD(left[h], sum, sum)
+				VMULPD(p[v], sum, left[h])
+				VMOVUPS(left[h], cell)
+			}
+		})
 	})
 	finish()
 }
