@@ -15,6 +15,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	// The race detector otherwise sleeps for a second at every exit. Scripts inherit this.
+	_ = os.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){"mercer": main, "measured": measured})
 }
 
@@ -23,8 +25,6 @@ func run(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
-			// The race detector otherwise sleeps for a second at every exit.
-			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return os.CopyFS(filepath.Join(env.WorkDir, "testdata"), os.DirFS(filepath.Join(testkit.Root(), "testdata")))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "near": near},
