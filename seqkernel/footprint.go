@@ -19,7 +19,8 @@ func (c coded) Footprint(rows, columns footprint.Shape) footprint.Cost {
 	case gappyPair:
 		return cost.Plus(indexCost(m.vocabularies(), block, columns)).Plus(footprint.Cost{Scratch: indexCost(m.vocabularies(), block, one(longest)).Shared})
 	case *local:
-		cost.Scratch += float64(32*(m.size+4)) * longest
+		// Short sequences may go in vectors of twice the size.
+		cost.Scratch += float64(32*(m.size+4)) * max(longest, 2*min(longest, float64(singleTier.maxLength)))
 	case *subsequence:
 		cost.Scratch += 8*block.Total + float64(32*(m.k+simd.StripRows))*longest
 	case edit:

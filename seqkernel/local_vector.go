@@ -34,10 +34,18 @@ type tier[F float32 | float64] struct {
 }
 
 var (
-	singleTier   = tier[float32]{8, 80, 0x1p125, 2048, simd.LocalAlignment32, false}
+	singleTier   = newSingleTier(simd.AVX512)
 	doubleTier   = tier[float64]{4, 700, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64, false}
 	rescaledTier = tier[float64]{4, 940, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64, true}
 )
+
+func newSingleTier(wide bool) tier[float32] {
+	t := tier[float32]{8, 80, 0x1p125, 2048, simd.LocalAlignment32, false}
+	if wide {
+		t.lanes, t.advance = 16, simd.LocalAlignment32x16
+	}
+	return t
+}
 
 // fill settles the pending entries of dst that the tier can hold.
 func (t tier[F]) fill(ctx context.Context, m *local, dst *mat.Dense, rows, columns [][]byte) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/mercer/mercer/internal/simd"
 	"github.com/mercer/mercer/internal/testkit"
 )
 
@@ -26,6 +28,12 @@ func run(t *testing.T, dir string) {
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			return os.CopyFS(filepath.Join(env.WorkDir, "testdata"), os.DirFS(filepath.Join(testkit.Root(), "testdata")))
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "avx512" {
+				return false, errors.New("unknown condition")
+			}
+			return simd.AVX512, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "near": near},
 	})

@@ -5,6 +5,9 @@ package simd
 // AVX2 reports whether the routines that only x86 has can run.
 const AVX2 = false
 
+// AVX512 reports whether the routines for vectors of twice the size can run.
+const AVX512 = false
+
 const unreachable = "simd: vector routine called in a portable build"
 
 func countBits(_ *[12][8]uint64, _ []BitRow, _ []uint32) { panic(unreachable) }
@@ -30,3 +33,9 @@ func transpose(_, _ *float64, _, _, _ int) { panic(unreachable) }
 func twoWarpRows(_, _ []Column, _ *Column, _, _, _ float64) { panic(unreachable) }
 
 func simpleNearSumRow(_, _, _ []Column, _ *Column, _ *NearTerms, _ float64) { panic(unreachable) }
+
+func nearSumRow512(_, _, _ []Column, _ *Column, _ *NearTerms, _ float64) { panic(unreachable) }
+
+func simpleNearSumRow512(_, _, _ []Column, _ *Column, _ *NearTerms, _ float64) { panic(unreachable) }
+
+func localAlignment32x16(_, _, _ []float32, _ []int, _, _, _ float32) { panic(unreachable) }

@@ -8,6 +8,9 @@ package simd
 func localAlignment32(sums []float32, state []float32, profile []float32, rows []int, open float32, extend float32, one float32)
 
 //go:noescape
+func localAlignment32x16(sums []float32, state []float32, profile []float32, rows []int, open float32, extend float32, one float32)
+
+//go:noescape
 func localAlignment64(sums []float64, state []float64, profile []float64, rows []int, open float64, extend float64, one float64)
 
 //go:noescape
@@ -60,6 +63,12 @@ func nearSumRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner
 
 //go:noescape
 func simpleNearSumRow(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
+
+//go:noescape
+func nearSumRow512(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
+
+//go:noescape
+func simpleNearSumRow512(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
 
 //go:noescape
 func plainSumRow(state [][8]float64, factors [][8]float64, corner *[8]float64)

@@ -101,6 +101,103 @@ column:
 	VZEROUPPER
 	RET
 
+// func localAlignment32x16(sums []float32, state []float32, profile []float32, rows []int, open float32, extend float32, one float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·localAlignment32x16(SB), NOSPLIT, $72-108
+	VSTMXCSR     (SP)
+	MOVL         (SP), AX
+	ORL          $0x00008040, AX
+	MOVL         AX, 4(SP)
+	VLDMXCSR     4(SP)
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         state_base+24(FP), CX
+	MOVQ         profile_base+48(FP), DX
+	MOVQ         rows_base+72(FP), BX
+	MOVQ         rows_len+80(FP), SI
+	SHLQ         $0x03, SI
+	MOVQ         state_len+32(FP), DI
+	IMUL3Q       $0x02, DI, DI
+	VBROADCASTSS open+96(FP), Z0
+	VBROADCASTSS extend+100(FP), Z1
+	VBROADCASTSS one+104(FP), Z2
+	VMOVUPS      Z2, 8(SP)
+	XORQ         R8, R8
+
+strip:
+	MOVQ    (BX)(R8*1), R9
+	LEAQ    (DX)(R9*4), R9
+	VMOVUPS 8(SP), Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    8(BX)(R8*1), R10
+	LEAQ    (DX)(R10*4), R10
+	VMOVUPS 8(SP), Z4
+	VXORPS  Z5, Z5, Z5
+	MOVQ    16(BX)(R8*1), R11
+	LEAQ    (DX)(R11*4), R11
+	VMOVUPS 8(SP), Z6
+	VXORPS  Z7, Z7, Z7
+	MOVQ    24(BX)(R8*1), R12
+	LEAQ    (DX)(R12*4), R12
+	VMOVUPS 8(SP), Z8
+	VXORPS  Z9, Z9, Z9
+	VXORPS  Z10, Z10, Z10
+	VXORPS  Z11, Z11, Z11
+	XORQ    R13, R13
+
+column:
+	VMOVUPS     (CX)(R13*2), Z12
+	VMOVUPS     64(CX)(R13*2), Z13
+	VMULPS      (R9)(R13*1), Z2, Z14
+	VADDPS      8(SP), Z12, Z2
+	VADDPS      Z14, Z10, Z10
+	VMOVUPS     Z14, Z12
+	VFMADD231PS Z0, Z13, Z12
+	VFMADD213PS Z14, Z1, Z13
+	VMOVUPS     Z12, Z14
+	VFMADD231PS Z0, Z3, Z14
+	VFMADD213PS Z12, Z1, Z3
+	VMULPS      (R10)(R13*1), Z4, Z12
+	VADDPS      8(SP), Z14, Z4
+	VADDPS      Z12, Z11, Z11
+	VMOVUPS     Z12, Z14
+	VFMADD231PS Z0, Z13, Z14
+	VFMADD213PS Z12, Z1, Z13
+	VMOVUPS     Z14, Z12
+	VFMADD231PS Z0, Z5, Z12
+	VFMADD213PS Z14, Z1, Z5
+	VMULPS      (R11)(R13*1), Z6, Z14
+	VADDPS      8(SP), Z12, Z6
+	VADDPS      Z14, Z10, Z10
+	VMOVUPS     Z14, Z12
+	VFMADD231PS Z0, Z13, Z12
+	VFMADD213PS Z14, Z1, Z13
+	VMOVUPS     Z12, Z14
+	VFMADD231PS Z0, Z7, Z14
+	VFMADD213PS Z12, Z1, Z7
+	VMULPS      (R12)(R13*1), Z8, Z12
+	VADDPS      8(SP), Z14, Z8
+	VADDPS      Z12, Z11, Z11
+	VMOVUPS     Z12, Z14
+	VFMADD231PS Z0, Z13, Z14
+	VFMADD213PS Z12, Z1, Z13
+	VMOVUPS     Z14, Z12
+	VFMADD231PS Z0, Z9, Z12
+	VFMADD213PS Z14, Z1, Z9
+	VMOVUPS     Z12, (CX)(R13*2)
+	VMOVUPS     Z13, 64(CX)(R13*2)
+	ADDQ        $0x00000040, R13
+	CMPQ        R13, DI
+	JLT         column
+	VADDPS      Z11, Z10, Z10
+	VADDPS      (AX), Z10, Z10
+	VMOVUPS     Z10, (AX)
+	ADDQ        $0x00000020, R8
+	CMPQ        R8, SI
+	JLT         strip
+	VLDMXCSR    (SP)
+	VZEROUPPER
+	RET
+
 // func localAlignment64(sums []float64, state []float64, profile []float64, rows []int, open float64, extend float64, one float64)
 // Requires: AVX, FMA3
 TEXT ·localAlignment64(SB), NOSPLIT, $40-120
@@ -1656,6 +1753,154 @@ column:
 	VADDPD       Y4, Y5, Y5
 	VMULPD       Y9, Y5, Y4
 	VMOVUPS      Y4, 96(AX)(SI*1)
+	ADDQ         $0x00000080, SI
+	CMPQ         SI, BX
+	JLT          column
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func nearSumRow512(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·nearSumRow512(SB), NOSPLIT, $8-96
+	MOVQ         state_base+0(FP), AX
+	MOVQ         partial_base+24(FP), CX
+	MOVQ         z_base+48(FP), DX
+	MOVQ         terms+80(FP), BX
+	VBROADCASTSD x+88(FP), Z0
+	VSTMXCSR     (SP)
+	MOVL         (SP), SI
+	ORL          $0x00008040, SI
+	MOVL         SI, 4(SP)
+	VLDMXCSR     4(SP)
+	MOVQ         corner+72(FP), SI
+	VMOVUPS      (SI), Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         z_len+56(FP), SI
+	SHLQ         $0x06, SI
+	XORQ         DI, DI
+
+column:
+	VBROADCASTSD (BX), Z3
+	VSUBPD       (DX)(DI*1), Z0, Z4
+	VFMADD213PD  Z3, Z4, Z4
+	VADDPD       (CX)(DI*1), Z4, Z4
+	VSUBPD       64(DX)(DI*1), Z0, Z5
+	VFMADD213PD  Z3, Z5, Z5
+	VADDPD       64(CX)(DI*1), Z5, Z5
+	VBROADCASTSD 8(BX), Z3
+	VBROADCASTSD 16(BX), Z6
+	VMULPD       Z4, Z4, Z7
+	VFMADD213PD  Z6, Z3, Z4
+	VMULPD       Z5, Z5, Z8
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 24(BX), Z3
+	VBROADCASTSD 32(BX), Z6
+	VSUBPD       Z3, Z7, Z9
+	VFMADD213PD  Z6, Z9, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 40(BX), Z3
+	VBROADCASTSD 48(BX), Z6
+	VSUBPD       Z3, Z7, Z9
+	VFMADD213PD  Z6, Z9, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 56(BX), Z3
+	VBROADCASTSD 64(BX), Z6
+	VSUBPD       Z3, Z7, Z9
+	VFMADD213PD  Z6, Z9, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 72(BX), Z3
+	VBROADCASTSD 80(BX), Z6
+	VSUBPD       Z3, Z7, Z7
+	VFMADD213PD  Z6, Z7, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VADDPD       (AX)(DI*1), Z1, Z3
+	VMOVUPS      (AX)(DI*1), Z1
+	VADDPD       Z2, Z3, Z3
+	VMULPD       Z4, Z3, Z2
+	VMOVUPS      Z2, (AX)(DI*1)
+	VADDPD       64(AX)(DI*1), Z1, Z3
+	VMOVUPS      64(AX)(DI*1), Z1
+	VADDPD       Z2, Z3, Z3
+	VMULPD       Z5, Z3, Z2
+	VMOVUPS      Z2, 64(AX)(DI*1)
+	ADDQ         $0x00000080, DI
+	CMPQ         DI, SI
+	JLT          column
+	VLDMXCSR     (SP)
+	VZEROUPPER
+	RET
+
+// func simpleNearSumRow512(state [][8]float64, partial [][8]float64, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·simpleNearSumRow512(SB), NOSPLIT, $8-96
+	MOVQ         state_base+0(FP), AX
+	MOVQ         partial_base+24(FP), CX
+	MOVQ         z_base+48(FP), CX
+	MOVQ         terms+80(FP), DX
+	VBROADCASTSD x+88(FP), Z0
+	VSTMXCSR     (SP)
+	MOVL         (SP), BX
+	ORL          $0x00008040, BX
+	MOVL         BX, 4(SP)
+	VLDMXCSR     4(SP)
+	MOVQ         corner+72(FP), BX
+	VMOVUPS      (BX), Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         z_len+56(FP), BX
+	SHLQ         $0x06, BX
+	XORQ         SI, SI
+
+column:
+	VBROADCASTSD (DX), Z3
+	VSUBPD       (CX)(SI*1), Z0, Z4
+	VFMADD213PD  Z3, Z4, Z4
+	VSUBPD       64(CX)(SI*1), Z0, Z5
+	VFMADD213PD  Z3, Z5, Z5
+	VBROADCASTSD 8(DX), Z3
+	VBROADCASTSD 16(DX), Z6
+	VMULPD       Z4, Z4, Z7
+	VFMADD213PD  Z6, Z3, Z4
+	VMULPD       Z5, Z5, Z8
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 24(DX), Z3
+	VBROADCASTSD 32(DX), Z6
+	VSUBPD       Z3, Z7, Z9
+	VFMADD213PD  Z6, Z9, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 40(DX), Z3
+	VBROADCASTSD 48(DX), Z6
+	VSUBPD       Z3, Z7, Z9
+	VFMADD213PD  Z6, Z9, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 56(DX), Z3
+	VBROADCASTSD 64(DX), Z6
+	VSUBPD       Z3, Z7, Z9
+	VFMADD213PD  Z6, Z9, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VBROADCASTSD 72(DX), Z3
+	VBROADCASTSD 80(DX), Z6
+	VSUBPD       Z3, Z7, Z7
+	VFMADD213PD  Z6, Z7, Z4
+	VSUBPD       Z3, Z8, Z3
+	VFMADD213PD  Z6, Z3, Z5
+	VADDPD       (AX)(SI*1), Z1, Z3
+	VMOVUPS      (AX)(SI*1), Z1
+	VADDPD       Z2, Z3, Z3
+	VMULPD       Z4, Z3, Z2
+	VMOVUPS      Z2, (AX)(SI*1)
+	VADDPD       64(AX)(SI*1), Z1, Z3
+	VMOVUPS      64(AX)(SI*1), Z1
+	VADDPD       Z2, Z3, Z3
+	VMULPD       Z5, Z3, Z2
+	VMOVUPS      Z2, 64(AX)(SI*1)
 	ADDQ         $0x00000080, SI
 	CMPQ         SI, BX
 	JLT          column

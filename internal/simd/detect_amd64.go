@@ -7,6 +7,9 @@ import "golang.org/x/sys/cpu"
 // AVX2 reports whether the routines that only x86 has can run.
 var AVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
+// AVX512 reports whether the routines for vectors of twice the size can run.
+var AVX512 = AVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ
+
 // Lanes reports whether the routines that x86 and Arm both have can run.
 var Lanes = AVX2
 

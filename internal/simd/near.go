@@ -36,9 +36,14 @@ func NewNearTerms(scale float64) *NearTerms {
 // next column too.
 func NearSumRow(state []Column, c *Costs, corner *Column, terms *NearTerms) {
 	z := c.padded()
-	if c.Simple && AVX2 {
-		simpleNearSumRow(state[:len(z)], nil, z, corner, terms, c.X)
-		return
+	switch state = state[:len(z)]; {
+	case c.Simple && AVX512:
+		simpleNearSumRow512(state, nil, z, corner, terms, c.X)
+	case c.Simple && AVX2:
+		simpleNearSumRow(state, nil, z, corner, terms, c.X)
+	case AVX512:
+		nearSumRow512(state, c.Partial[:len(z)], z, corner, terms, c.X)
+	default:
+		nearSumRow(state, c.Partial[:len(z)], z, corner, terms, c.X)
 	}
-	nearSumRow(state[:len(z)], c.Partial[:len(z)], z, corner, terms, c.X)
 }

@@ -20,6 +20,11 @@ func LocalAlignment32(sums, state, profile []float32, rows []int, open, extend, 
 	localAlignment32(sums[:8], state, profile, rows, open, extend, one)
 }
 
+// LocalAlignment32x16 is [LocalAlignment32] in 16 lanes. It needs [AVX512].
+func LocalAlignment32x16(sums, state, profile []float32, rows []int, open, extend, one float32) {
+	localAlignment32x16(sums[:16], state, profile, rows, open, extend, one)
+}
+
 // LocalAlignment64 is [LocalAlignment32] in 4 lanes.
 func LocalAlignment64(sums, state, profile []float64, rows []int, open, extend, one float64) {
 	localAlignment64(sums[:4], state, profile, rows, open, extend, one)

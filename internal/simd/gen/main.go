@@ -1,4 +1,4 @@
-// Command gen writes the AVX2 routines of package simd. It is a module of its
+// Command gen writes the x86 routines of package simd. It is a module of its
 // own so that importers of mercer do not depend on avo.
 package main
 
@@ -12,8 +12,9 @@ const vectorBytes = 32
 
 func main() {
 	ConstraintExpr("!noasm")
-	localAlignment(single)
-	localAlignment(double)
+	localAlignment("localAlignment32", single, avx2)
+	localAlignment("localAlignment32x16", single, avx512)
+	localAlignment("localAlignment64", double, avx2)
 	subsequence()
 	hamming()
 	weighWords()
@@ -29,8 +30,10 @@ func main() {
 	warpRow("simpleWarpRow", false)
 	twoWarpRows()
 	localKernels("plainKernels", false)
-	nearSumRow("nearSumRow", true)
-	nearSumRow("simpleNearSumRow", false)
+	nearSumRow("nearSumRow", true, avx2)
+	nearSumRow("simpleNearSumRow", false, avx2)
+	nearSumRow("nearSumRow512", true, avx512)
+	nearSumRow("simpleNearSumRow512", false, avx512)
 	plainSumRow()
 	localKernels("splitKernels", true)
 	sumRow()
@@ -69,8 +72,22 @@ func indexed(r, index Register, scale uint8, offset int) Mem {
 	return Mem{Base: r, Index: index, Scale: scale, Disp: offset}
 }
 
-func broadcast(p precision, name string) VecVirtual {
-	v := YMM()
+// width is a size of vector register. A routine emitted in both does the same
+// arithmetic in each lane, so its results have the same bits.
+type width struct {
+	bytes    int
+	register func() VecVirtual
+}
+
+var (
+	avx2   = width{vectorBytes, YMM}
+	avx512 = width{2 * vectorBytes, ZMM}
+
+	broadcast, zero, vector = avx2.broadcast, avx2.zero, avx2.vector
+)
+
+func (w width) broadcast(p precision, name string) VecVirtual {
+	v := w.register()
 	address, err := Param(name).Resolve()
 	if err != nil {
 		panic(err)
@@ -79,14 +96,14 @@ func broadcast(p precision, name string) VecVirtual {
 	return v
 }
 
-func zero() VecVirtual {
-	v := YMM()
+func (w width) zero() VecVirtual {
+	v := w.register()
 	VXORPS(v, v, v)
 	return v
 }
 
-func vector(from Op) VecVirtual {
-	v := YMM()
+func (w width) vector(from Op) VecVirtual {
+	v := w.register()
 	VMOVUPS(from, v)
 	return v
 }

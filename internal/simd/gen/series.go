@@ -193,47 +193,47 @@ func polynomial(x []VecVirtual, terms Register, degree int, one Mem) []VecVirtua
 
 // nearSumRow is for small costs, where one polynomial gives the local kernel. Like warpRow,
 // it emits a form without partial costs too.
-func nearSumRow(name string, withPartial bool) {
-	const vectors = 2 * halves
+func nearSumRow(name string, withPartial bool, w width) {
+	parts := columnBytes / w.bytes
 	function(name, "func(state, partial, z [][8]float64, corner *[8]float64, terms *[11]float64, x float64)")
-	state, partial, z, terms, x := base("state"), base("partial"), base("z"), pointer("terms"), broadcast(double, "x")
+	state, partial, z, terms, x := base("state"), base("partial"), base("z"), pointer("terms"), w.broadcast(double, "x")
 	term := func(i int) VecVirtual {
-		t := YMM()
+		t := w.register()
 		VBROADCASTSD(at(terms, 8*i), t)
 		return t
 	}
 	flushingDenormals(func() {
-		var diagonal, left [halves]VecVirtual
-		for h := range halves {
-			diagonal[h], left[h] = vector(at(pointer("corner"), h*vectorBytes)), zero()
+		diagonal, left := make([]VecVirtual, parts), make([]VecVirtual, parts)
+		for h := range parts {
+			diagonal[h], left[h] = w.vector(at(pointer("corner"), h*w.bytes)), w.zero()
 		}
-		loop("column", columnsLength("z"), vectors*vectorBytes, func(j Register) {
-			var p, w [vectors]VecVirtual
+		loop("column", columnsLength("z"), 2*columnBytes, func(j Register) {
+			p, square := make([]VecVirtual, 2*parts), make([]VecVirtual, 2*parts)
 			shift := term(0)
 			for v := range p {
-				p[v] = YMM()
-				VSUBPD(indexed(z, j, 1, v*vectorBytes), x, p[v])
+				p[v] = w.register()
+				VSUBPD(indexed(z, j, 1, v*w.bytes), x, p[v])
 				VFMADD213PD(shift, p[v], p[v])
 				if withPartial {
-					VADDPD(indexed(partial, j, 1, v*vectorBytes), p[v], p[v])
+					VADDPD(indexed(partial, j, 1, v*w.bytes), p[v], p[v])
 				}
 			}
 			slope, offset := term(1), term(2)
 			for v := range p {
-				w[v] = YMM()
-				VMULPD(p[v], p[v], w[v])
+				square[v] = w.register()
+				VMULPD(p[v], p[v], square[v])
 				VFMADD213PD(offset, slope, p[v])
 			}
 			for step := range 4 {
 				root, rest := term(3+2*step), term(4+2*step)
 				for v := range p {
-					d := YMM()
-					VSUBPD(root, w[v], d)
+					d := w.register()
+					VSUBPD(root, square[v], d)
 					VFMADD213PD(rest, d, p[v])
 				}
 			}
 			for v := range p {
-				h, cell, sum := v%halves, indexed(state, j, 1, v*vectorBytes), YMM()
+				h, cell, sum := v%parts, indexed(state, j, 1, v*w.bytes), w.register()
 				VADDPD(cell, diagonal[h], sum)
 				VMOVUPS(cell, diagonal[h])
 				VADDPD(left[h], sum, sum)
