@@ -12,7 +12,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mercer/mercer/internal/explicit"

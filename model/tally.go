@@ -1,8 +1,6 @@
 package model
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // tally counts the items that share an oddity, for one warning about them all.
 type tally struct {

@@ -11,6 +11,25 @@ import (
 	"github.com/mercer/mercer/internal/parallel"
 )
 
+// term is a built part of an expression, which keeps its structure for explaining.
+type term struct {
+	itemKernel
+	node     *expr.Node
+	parts    []term
+	distance bool
+	// raw is a sequence kernel before normalisation, and normalized says whether
+	// it had any.
+	raw                     sequenceKernel
+	normalized, countsWords bool
+}
+
+func (t term) asDistance() itemKernel {
+	if t.distance {
+		return t.itemKernel
+	}
+	return distkernel.Induced(t.itemKernel)
+}
+
 // summand is one k-mer kernel of a weighted sum.
 type summand struct {
 	leaf   term
@@ -59,23 +78,4 @@ func (t term) scaled(ctx context.Context, items []*item, threads int) ([]seq.Seq
 		scales[j] = t.scale(seqs[j])
 		return nil
 	})
-}
-
-// term is a built part of an expression, which keeps its structure for explaining.
-type term struct {
-	itemKernel
-	node     *expr.Node
-	parts    []term
-	distance bool
-	// raw is a sequence kernel before normalisation, and normalized says whether
-	// it had any.
-	raw                     sequenceKernel
-	normalized, countsWords bool
-}
-
-func (t term) asDistance() itemKernel {
-	if t.distance {
-		return t.itemKernel
-	}
-	return distkernel.Induced(t.itemKernel)
 }

@@ -40,7 +40,7 @@ func (b *bitIndex) accumulate(pieces []piece, group, first int, weight uint64) {
 	for left := first - first%simd.BitColumns; left < end; left += simd.BitColumns {
 		from, to := max(first, left), min(end, left+simd.BitColumns)
 		for _, p := range pieces {
-			simd.AddBitCounts(p.sums[from-first:to-first], from-left, b.tile(left), p.numbers[group], weight)
+			simd.AddBitCounts(p.sums[from-first:to-first], from-left, b.tile(left), p.numbers[group], p.times*weight)
 		}
 	}
 }

@@ -11,12 +11,11 @@ import (
 	"github.com/mercer/mercer/internal/simd"
 )
 
-// piece is some words of a row, with the row's sums. Each group has numbered them under
-// its masks in turn, and padded them for its bits.
+// piece is a part of a batch. Each group has numbered its words under its masks in turn,
+// and padded them for its bits.
 type piece struct {
+	wordBatch
 	numbers [][]uint32
-	words   int
-	sums    []uint64
 }
 
 // workspace is what one fill needs, kept for the next.
@@ -24,9 +23,10 @@ type workspace struct {
 	numbers [1 << 18]uint32
 	// The sums are zero between uses.
 	simd.ListSums
+	repeats repeatTally
 }
 
-const workspaceBytes = float64(unsafe.Sizeof(workspace{}))
+const workspaceBytes = float64(unsafe.Sizeof(workspace{}) + 2*bytesPerWord*maxTallied)
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
@@ -41,15 +41,18 @@ func (x index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first in
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	for _, part := range x {
-		words := part.spellAll(rows)
+		var batches []wordBatch
+		for i, row := range rows {
+			batches = w.repeats.appendBatches(batches, part.spell(row), sums[i])
+		}
 		for _, p := range part.postings {
-			for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
-				p.accumulate(sums[i], words[i], uint32(first))
+			for b := 0; b < len(batches) && ctx.Err() == nil; b++ {
+				p.accumulate(batches[b], uint32(first))
 			}
 		}
 		// So many groups leave room for long pieces.
 		for groups := range slices.Chunk(part.groups, 4) {
-			w.accumulate(ctx, groups, sums, words, first)
+			w.accumulate(ctx, groups, batches, first)
 		}
 	}
 	for i, row := range sums {
@@ -62,20 +65,20 @@ func (x index) fill(ctx context.Context, dst *mat.Dense, rows [][]byte, first in
 }
 
 // accumulate numbers as many words as there is room for, and then looks them up.
-func (w *workspace) accumulate(ctx context.Context, groups []*maskGroup, sums, rows [][]uint64, first int) {
+func (w *workspace) accumulate(ctx context.Context, groups []*maskGroup, batches []wordBatch, first int) {
 	masks, padding := 0, simd.BitRowBlock*len(groups)
 	for _, g := range groups {
 		masks += len(g.masks)
 	}
 	var pieces []piece
 	free := w.numbers[:]
-	for i := 0; i < len(rows) && ctx.Err() == nil; i++ {
-		for words := range slices.Chunk(rows[i], (len(w.numbers)-padding)/masks) {
+	for b := 0; b < len(batches) && ctx.Err() == nil; b++ {
+		for words := range slices.Chunk(batches[b].words, (len(w.numbers)-padding)/masks) {
 			if len(words)*masks+padding > len(free) {
 				w.lookUp(groups, pieces, first)
 				pieces, free = pieces[:0], w.numbers[:]
 			}
-			p := piece{make([][]uint32, len(groups)), len(words), sums[i]}
+			p := piece{wordBatch{words, batches[b].times, batches[b].sums}, make([][]uint32, len(groups))}
 			for n, g := range groups {
 				p.numbers[n] = g.number(free, words)
 				free = free[len(p.numbers[n]):]
@@ -111,7 +114,7 @@ func (w *workspace) lookUp(groups []*maskGroup, pieces []piece, first int) {
 		for _, p := range pieces {
 			for n, g := range groups {
 				for m, d := range g.directories[left/segmentColumns] {
-					w.Add(d.start, d.entries, p.numbers[n][m*p.words:][:p.words], g.numberings[m].base, g.masks[m].weight)
+					w.Add(d.start, d.entries, p.numbers[n][m*len(p.words):][:len(p.words)], g.numberings[m].base, p.times*g.masks[m].weight)
 				}
 			}
 			sums := p.sums[from-first : to-first]

@@ -142,6 +142,22 @@ func TestRepeatsAreCountedOnce(t *testing.T) {
 	}
 }
 
+func TestRowsWithFrequentWords(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	// Windows of 9 are too varied for one tally, and runs lie on both sides of its end.
+	rows := []string{
+		strings.Repeat("AC", 333) + randomString(r, "ACGT", 4400) + strings.Repeat("A", 24) + strings.Repeat("CA", 50),
+		strings.Repeat("ACG", 15) + "T" + strings.Repeat("AAC", 99), "ACACACACAC",
+	}
+	columns := []string{strings.Repeat("CA", 12), strings.Repeat("A", 15) + "CAACAACGACGACG", rows[0][2000:2020], ""}
+	for _, c := range []struct{ l, k, copies int }{{3, 2, 30}, {9, 7, 1}, {9, 9, 1}} {
+		k := testkit.Value(Gapped(alphabet.DNA, c.l, c.k, false))
+		k.(coded).method.(*hamming).route = byIndex
+		many := slices.Repeat(columns, c.copies)
+		agree(t, k, rows, many, testkit.Pairwise(rows, many, naiveGapped(c.l, c.k, false)), 0)
+	}
+}
+
 func TestCommonWordsInManyColumns(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	rows, columns := []string{randomString(r, "AAAAAAAC", 4500), randomString(r, "ACGTN", 50)}, make([]string, 1700)

@@ -49,10 +49,11 @@ func newPostings(m mask, columns [][]uint64) postings {
 	return p
 }
 
-// accumulate adds the weight of every match of a row's words to the sums of the
+// accumulate adds the weight of every match of a batch's words to the sums of the
 // columns from first on.
-func (p *postings) accumulate(sums []uint64, words []uint64, first uint32) {
+func (p *postings) accumulate(row wordBatch, first uint32) {
 	const batch = 64
+	sums, words, weight := row.sums, row.words, row.times*p.weight
 	var spans [batch]struct{ from, to, column uint32 }
 	for ; len(words) > 0 && len(p.all) > 0; words = words[min(len(words), batch):] {
 		// Loops that neither branch on a load nor store through one let their
@@ -84,7 +85,7 @@ func (p *postings) accumulate(sums []uint64, words []uint64, first uint32) {
 				if e.word != want {
 					count = 0
 				}
-				sums[j] += p.weight * count
+				sums[j] += weight * count
 			}
 		}
 	}

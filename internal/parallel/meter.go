@@ -1,8 +1,6 @@
 package parallel
 
-import (
-	"sync"
-)
+import "sync"
 
 // Meter adds up work finished by many goroutines and reports the running
 // total, one call at a time.

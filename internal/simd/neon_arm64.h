@@ -1,5 +1,5 @@
 // avo has no Arm target, and Go's assembler lacks most vector arithmetic, so the
-// NEON routines are written by hand from these encodings. Registers go by number.
+// NEON routines are written directly from these encodings. Registers go by number.
 // The routines keep the memory layout of their AVX2 twins.
 
 #include "textflag.h"
