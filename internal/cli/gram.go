@@ -114,6 +114,7 @@ func (g *gram) targets(rows, training dataset) ([]string, error) {
 	if err != nil || !slices.ContainsFunc(slices.Concat(classes, labels), notNumber) {
 		return labels, err
 	}
+	g.warnOfLookalikes(classes)
 	slices.Sort(classes)
 	classes = slices.Compact(classes)
 	for i, label := range labels {

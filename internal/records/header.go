@@ -60,17 +60,27 @@ func (t *table) preamble(cells []string) (bool, error) {
 
 func (t *table) setHeader(cells []string) {
 	t.header = cells
+	isID := func(cell string) bool { return strings.EqualFold(cell, "id") }
 	// Data frames leave the column of their row names unnamed.
-	t.hasID = idColumn.MatchString(cells[0]) || (cells[0] == "" && slices.ContainsFunc(cells, plainLabelColumn.MatchString))
-	if t.hasID {
+	if t.spareNames = cells[0] == "" && slices.ContainsFunc(cells, isID); t.spareNames {
 		cells = cells[1:]
+	}
+	t.hasID, t.idAt = idColumn.MatchString(cells[0]) || (cells[0] == "" && slices.ContainsFunc(cells, plainLabelColumn.MatchString)), 0
+	if at := slices.IndexFunc(cells, isID); at > 0 && !t.hasID {
+		t.hasID, t.idAt = true, at
+	}
+	if t.hasID {
+		cells = slices.Concat(cells[:t.idAt], cells[t.idAt+1:])
+	}
+	if len(cells) == 0 {
+		return
 	}
 	named := labelColumn.MatchString(cells[0]) && !strings.EqualFold(cells[0], "y")
 	if t.labelAt = slices.IndexFunc(cells, plainLabelColumn.MatchString); named || t.labelAt < 0 {
 		t.labelAt = 0
 	}
 	t.guessed = !labelColumn.MatchString(cells[t.labelAt])
-	t.hasLabel = !t.hasID || !t.guessed
+	t.hasLabel = !t.hasID || t.idAt > 0 || !t.guessed
 }
 
 // anyRow reports whether a row near the start of the table passes a test.

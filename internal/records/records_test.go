@@ -188,6 +188,8 @@ func FuzzReader(f *testing.F) {
 			f.Add(text)
 		}
 	}
+	f.Add(",x,id,u\n0,a,7,1\n1\n")
+	f.Add("u,x,id\n1,a,7\n2,b\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		plain, err := summary(strings.NewReader(text), Options{})
 		if packed, _ := summary(strings.NewReader(gzipped(text)), Options{}); err == nil && packed != plain && !strings.HasPrefix(text, "\x1f\x8b") {

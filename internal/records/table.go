@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// table reads a label and then values from each row. A header row may put an id
-// column first, and then the label column may be absent; or name another column
+// table reads a label and then values from each row. A header row may name a column
+// of ids, and if that is first the label column may be absent; or name another column
 // as the label.
 type table struct {
 	rows            Rows
@@ -18,8 +18,10 @@ type table struct {
 	header          []string
 	started         bool
 	hasID, hasLabel bool
-	// labelAt is the label's place among the cells after any id.
-	labelAt int
+	// spareNames says that a column of row names comes first, and is left out for the ids.
+	spareNames bool
+	// labelAt is the label's place among the cells but the id.
+	idAt, labelAt int
 	// column is the one asked for, and guessed says that nothing named the label's.
 	column  Column
 	guessed bool
@@ -79,9 +81,14 @@ func (t *table) start() (err error) {
 	if !t.hasLabel {
 		return nil
 	}
-	if t.labelAt, err = t.column.place(t.header); t.labelAt == 0 {
+	if t.labelAt, err = t.column.place(t.header); t.spareNames && t.labelAt == 0 {
+		t.spareNames, t.idAt = false, t.idAt+1
+	} else if t.spareNames {
+		t.labelAt--
+	}
+	if t.labelAt == t.idAt {
 		t.hasID = false
-	} else if t.hasID {
+	} else if t.hasID && t.labelAt > t.idAt {
 		t.labelAt--
 	}
 	return err
@@ -89,8 +96,12 @@ func (t *table) start() (err error) {
 
 func (t *table) parse(cells []string) (Record, error) {
 	r := Record{Line: t.rows.Line()}
-	if t.hasID {
-		r.ID, cells = cells[0], cells[1:]
+	if t.spareNames {
+		cells = cells[1:]
+	}
+	if t.hasID && len(cells) > t.idAt {
+		r.ID = cells[t.idAt]
+		cells = slices.Delete(cells, t.idAt, t.idAt+1)
 	}
 	if t.hasLabel && t.column != "" && len(cells) <= t.labelAt {
 		return Record{}, fmt.Errorf("the row ends before the column %s; mend it, or change --label-column", quoted(string(t.column)))
@@ -108,6 +119,9 @@ func (t *table) parse(cells []string) (Record, error) {
 		return Record{}, errors.New("a quote runs on into the next rows; close it or remove it")
 	}
 	values, err := parseValues(cells, t.rows.DecimalComma())
+	if err != nil && slices.ContainsFunc(cells, isWord) {
+		return Record{}, fmt.Errorf("%w; only the columns of ids and labels may hold text", err)
+	}
 	if err != nil {
 		return Record{}, err
 	}
