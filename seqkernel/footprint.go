@@ -96,7 +96,7 @@ func indexCost(vocabularies []vocabulary, block, columns footprint.Shape) footpr
 			}
 		}
 	}
-	cost.Scratch = max(building, 9*block.Total+workspaceBytes)
+	cost.Scratch = max(building, 9*block.Total+workspaceBytes+2*bytesPerWord*min(block.Longest, maxTallied))
 	return cost
 }
 

@@ -26,7 +26,7 @@ type workspace struct {
 	repeats repeatTally
 }
 
-const workspaceBytes = float64(unsafe.Sizeof(workspace{}) + 2*bytesPerWord*maxTallied)
+const workspaceBytes = float64(unsafe.Sizeof(workspace{}))
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
