@@ -14,6 +14,9 @@ import (
 
 // Each row of the manual's table of limits, just past it.
 func TestInputPastALimitIsRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this unpacks hundreds of MiB")
+	}
 	dir := t.TempDir()
 	// Frames may be joined, so a few kilobytes stand for as many MiB of a repeated unit as are wanted.
 	packer := testkit.Value(zstd.NewWriter(nil))

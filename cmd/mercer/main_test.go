@@ -43,6 +43,9 @@ func TestScripts(t *testing.T) { run(t, "testdata") }
 
 // TestManual runs every console block of the README and of docs/.
 func TestManual(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the scripts run the same commands")
+	}
 	scripts := t.TempDir()
 	pages := append(testkit.Value(filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))), filepath.Join(testkit.Root(), "README.md"))
 	for _, page := range pages {
