@@ -33,12 +33,15 @@ func (t *repeatTally) appendBatches(batches []wordBatch, words, sums []uint64) [
 	for len(words) > 0 {
 		words = words[t.count(words):]
 		for w, count := range t.counts {
-			for often := count >= frequent; count > 0; {
-				bit := 0
-				if often {
-					bit = bits.TrailingZeros32(count)
+			if count < frequent {
+				for range count {
+					byBit[0] = append(byBit[0], t.words[w])
 				}
-				byBit[bit], count = append(byBit[bit], t.words[w]), count-1<<bit
+				continue
+			}
+			for ; count > 0; count &= count - 1 {
+				bit := bits.TrailingZeros32(count)
+				byBit[bit] = append(byBit[bit], t.words[w])
 			}
 		}
 	}

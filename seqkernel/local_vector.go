@@ -34,14 +34,14 @@ type tier[F float32 | float64] struct {
 }
 
 var (
-	singleTier   = newSingleTier(simd.AVX512)
+	singleTier   = newSingleTier()
 	doubleTier   = tier[float64]{4, 700, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64, false}
 	rescaledTier = tier[float64]{4, 940, 0x1p1020, MaxAlignedLength, simd.LocalAlignment64, true}
 )
 
-func newSingleTier(wide bool) tier[float32] {
+func newSingleTier() tier[float32] {
 	t := tier[float32]{8, 80, 0x1p125, 2048, simd.LocalAlignment32, false}
-	if wide {
+	if simd.AVX512 {
 		t.lanes, t.advance = 16, simd.LocalAlignment32x16
 	}
 	return t

@@ -105,7 +105,7 @@ func (g *laneGroup) align(ctx context.Context, state laneRows, x Series, band in
 	last, unequal := len(x)-1, shortest != longest && band < MaxLength
 	state.reset(longest)
 	warp, paired := state.(*warpRows)
-	paired = paired && last == 0 && band == MaxLength
+	paired = paired && simd.AVX2 && last == 0 && band == MaxLength
 	for i := 0; i < n; i++ {
 		if i%64 == 0 && ctx.Err() != nil {
 			return false

@@ -60,27 +60,27 @@ func (t *table) preamble(cells []string) (bool, error) {
 
 func (t *table) setHeader(cells []string) {
 	t.header = cells
-	isID := func(cell string) bool { return strings.EqualFold(cell, "id") }
+	t.idAt = slices.IndexFunc(cells, func(cell string) bool { return strings.EqualFold(cell, "id") })
 	// Data frames leave the column of their row names unnamed.
-	if t.spareNames = cells[0] == "" && slices.ContainsFunc(cells, isID); t.spareNames {
-		cells = cells[1:]
+	if t.first = 0; cells[0] == "" && t.idAt > 0 {
+		t.first = 1
 	}
-	t.hasID, t.idAt = idColumn.MatchString(cells[0]) || (cells[0] == "" && slices.ContainsFunc(cells, plainLabelColumn.MatchString)), 0
-	if at := slices.IndexFunc(cells, isID); at > 0 && !t.hasID {
-		t.hasID, t.idAt = true, at
+	plain := slices.IndexFunc(cells, plainLabelColumn.MatchString)
+	if idColumn.MatchString(cells[t.first]) || (cells[t.first] == "" && plain >= 0) {
+		t.idAt = t.first
 	}
-	if t.hasID {
-		cells = slices.Concat(cells[:t.idAt], cells[t.idAt+1:])
+	if t.labelAt = t.first; t.idAt == t.first {
+		t.labelAt++
 	}
-	if len(cells) == 0 {
+	if t.labelAt == len(cells) {
 		return
 	}
-	named := labelColumn.MatchString(cells[0]) && !strings.EqualFold(cells[0], "y")
-	if t.labelAt = slices.IndexFunc(cells, plainLabelColumn.MatchString); named || t.labelAt < 0 {
-		t.labelAt = 0
+	if heading := cells[t.labelAt]; plain >= 0 && (!labelColumn.MatchString(heading) || strings.EqualFold(heading, "y")) {
+		t.labelAt = plain
 	}
-	t.guessed = !labelColumn.MatchString(cells[t.labelAt])
-	t.hasLabel = !t.hasID || t.idAt > 0 || !t.guessed
+	if t.guessed = !labelColumn.MatchString(cells[t.labelAt]); t.guessed && t.idAt == t.first {
+		t.labelAt = nowhere
+	}
 }
 
 // anyRow reports whether a row near the start of the table passes a test.

@@ -13,20 +13,20 @@ import (
 // of ids, and if that is first the label column may be absent; or name another column
 // as the label.
 type table struct {
-	rows            Rows
-	sample          []byte
-	header          []string
-	started         bool
-	hasID, hasLabel bool
-	// spareNames says that a column of row names comes first, and is left out for the ids.
-	spareNames bool
-	// labelAt is the label's place among the cells but the id.
-	idAt, labelAt int
+	rows    Rows
+	sample  []byte
+	header  []string
+	started bool
+	// The id and the label have places in a row, or are nowhere. The other cells from
+	// first on are values.
+	idAt, labelAt, first int
 	// column is the one asked for, and guessed says that nothing named the label's.
 	column  Column
 	guessed bool
 	marks   decimalMarks
 }
+
+const nowhere = -1
 
 func newTable(r io.Reader, sample []byte, column Column) (*Reader, error) {
 	separator := BestSeparator(sample, CountNumbers)
@@ -37,7 +37,7 @@ func newTable(r io.Reader, sample []byte, column Column) (*Reader, error) {
 	if separator == 0 {
 		return nil, fmt.Errorf("the format is unknown: FASTA starts with >, FASTQ and .ts with @, and a table has a label and numbers in each row, but this starts %s; a table of ids and labels goes to --labels", quoted(sample))
 	}
-	t := &table{rows: NewRows(r, separator), sample: bytes.Clone(sample), hasLabel: true, column: column, guessed: true}
+	t := &table{rows: NewRows(r, separator), sample: bytes.Clone(sample), idAt: nowhere, column: column, guessed: true}
 	return &Reader{Format: Table, Next: t.next}, nil
 }
 
@@ -75,40 +75,36 @@ func (t *table) start() (err error) {
 	if t.started = true; t.column == "" {
 		return nil
 	}
-	t.guessed, t.hasLabel = false, t.column != NoColumn
+	t.guessed, t.labelAt = false, nowhere
 	// Data frames leave the column of their row names unnamed.
-	t.hasID = t.hasID || (t.header != nil && t.header[0] == "")
-	if !t.hasLabel {
+	if t.idAt == nowhere && t.header != nil && t.header[0] == "" {
+		t.idAt = 0
+	}
+	if t.column == NoColumn {
 		return nil
 	}
-	if t.labelAt, err = t.column.place(t.header); t.spareNames && t.labelAt == 0 {
-		t.spareNames, t.idAt = false, t.idAt+1
-	} else if t.spareNames {
-		t.labelAt--
-	}
-	if t.labelAt == t.idAt {
-		t.hasID = false
-	} else if t.hasID && t.labelAt > t.idAt {
-		t.labelAt--
+	if t.labelAt, err = t.column.place(t.header); t.labelAt == t.idAt {
+		t.idAt = nowhere
 	}
 	return err
 }
 
-func (t *table) parse(cells []string) (Record, error) {
-	r := Record{Line: t.rows.Line()}
-	if t.spareNames {
-		cells = cells[1:]
-	}
-	if t.hasID && len(cells) > t.idAt {
-		r.ID = cells[t.idAt]
-		cells = slices.Delete(cells, t.idAt, t.idAt+1)
-	}
-	if t.hasLabel && t.column != "" && len(cells) <= t.labelAt {
+func (t *table) parse(row []string) (Record, error) {
+	if t.column != "" && len(row) <= t.labelAt {
 		return Record{}, fmt.Errorf("the row ends before the column %s; mend it, or change --label-column", quoted(string(t.column)))
 	}
-	if t.hasLabel && len(cells) > t.labelAt {
-		r.Label = cells[t.labelAt]
-		cells = slices.Delete(cells, t.labelAt, t.labelAt+1)
+	r, cells := Record{Line: t.rows.Line()}, row[:0]
+	for at, cell := range row {
+		switch {
+		case at == t.idAt:
+			r.ID = cell
+		case at == t.labelAt:
+			r.Label = cell
+		case at >= t.first:
+			cells = append(cells, cell)
+		}
+	}
+	if r.Label != "" {
 		if dotted := strings.Replace(r.Label, ",", ".", 1); t.rows.DecimalComma() && plainNumber.MatchString(dotted) {
 			r.Label = dotted
 		}

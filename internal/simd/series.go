@@ -42,14 +42,9 @@ func WarpRow(state []Column, c *Costs, corner *Column) {
 }
 
 // TwoWarpRows is WarpRow on two whole rows of simple costs, those of x and then of next.
+// It needs [AVX2].
 func TwoWarpRows(state, z []Column, corner *Column, x, next float64) {
-	state, infinity := state[:len(z)], math.Inf(1)
-	if AVX2 {
-		twoWarpRows(state, z, corner, x, next, infinity)
-		return
-	}
-	simpleWarpRow(state, nil, z, corner, x, infinity)
-	simpleWarpRow(state, nil, z, &Column{infinity, infinity, infinity, infinity, infinity, infinity, infinity, infinity}, next, infinity)
+	twoWarpRows(state[:len(z)], z, corner, x, next, math.Inf(1))
 }
 
 // Exp2Terms are those of (2^r - 1) / r, interpolated at Chebyshev points of
